@@ -1,0 +1,3 @@
+from mlprops.cli import main
+
+main(prog_name="mlprops")

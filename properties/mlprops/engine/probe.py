@@ -1,0 +1,102 @@
+"""Find out from its behaviour a target's precision, conventions and unspoken parameters."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlprops.engine.case import Array, Case
+from mlprops.engine.judge import Judge, losses
+from mlprops.engine.kind import Invariant
+from mlprops.engine.outputs import arrays_in
+
+PRECISION_PROBES = 8
+MOST_GUESSES = 250
+
+
+def precision(judge: Judge, cases: Sequence[Case]) -> str:
+    """`float32` if the target, given float64, answers in float32 or sees only float32's digits."""
+    cases = [case for case in cases if 20 <= case.size <= 400][:PRECISION_PROBES] or cases[:1]
+    answers: list[Array] = []
+    for case in cases:
+        fit = judge.fit(case)
+        if fit.run.failures:
+            judge.count_losses(fit, "definition")
+            if losses(fit):
+                return "float64"
+            cases = [other for other in cases if other is not case]
+        answers += [array.ravel() for array in arrays_in(fit.run.values) if array.dtype.kind == "f"]
+    if any(array.dtype == np.float32 for array in answers):
+        return "float32"
+    if answers and _were_float32(np.concatenate(answers)):
+        return "float32"
+    return "float32" if _ignores_low_digits(judge, cases) else "float64"
+
+
+def _were_float32(values: Array) -> bool:
+    """Numbers that fill float32's 24 bits, and never go beyond, were not computed in float64."""
+    mantissas = np.frexp(values[np.isfinite(values)])[0]
+    fit_in = [(mantissas * 2.0**bits) % 1 == 0 for bits in (20, 24)]
+    return bool(fit_in[1].all() and (~fit_in[0]).sum() >= 4)
+
+
+def _ignores_low_digits(judge: Judge, cases: Sequence[Case]) -> bool:
+    """Move the data to where float32 blurs it: does the 24th bit matter, and the 25th not?"""
+
+    def answer(case: Case, names: list[str], step: float, blur: float) -> bytes | None:
+        moved = {
+            name: 2**23 * step
+            + (np.round(case.inputs[name] / blur) * blur if blur else case.inputs[name])
+            for name in names
+        }
+        fit = judge.fit(replace(case, inputs={**case.inputs, **moved}))
+        judge.count_losses(fit, "numerics")
+        parts = [repr(array.tolist()).encode() for array in arrays_in(fit.run.values)]
+        return None if fit.run.failures else b"".join(parts)
+
+    evidence = 0
+    for case in cases:
+        names = judge.kind.in_space("features", case.inputs)
+        if not names or any(case.inputs[name].dtype.kind != "f" for name in names):
+            continue
+        # At 1.5 * 2**23 steps from the origin, float32 keeps whole steps and nothing finer.
+        step = 2.0 ** np.round(np.log2(np.ptp(case.inputs[names[0]], axis=0).max() / 4 or 1))
+        exact, single = (answer(case, names, 1.5 * step, blur) for blur in (0, step))
+        if exact != single or judge.has_given_up("numerics"):
+            return False
+        evidence += single is not None and single != answer(case, names, 1.5 * step, 2 * step)
+    return evidence >= 2
+
+
+def best_guess(
+    unknowns: Mapping[str, Sequence[Any]],
+    assume: Callable[[dict[str, Any]], Judge],
+    evidence: Sequence[tuple[Invariant, Case]],
+) -> dict[str, Any]:
+    """The values under which the evidence holds best. Each unknown's likeliest value comes first."""
+    likeliest = {name: options[0] for name, options in unknowns.items()}
+    guesses = (
+        likeliest | dict(zip(names, values))
+        for departures in range(len(unknowns) + 1)
+        for names in itertools.combinations(unknowns, departures)
+        for values in itertools.product(*(unknowns[name][1:] for name in names))
+    )
+    best, least_doubt = likeliest, np.inf
+    for guess in itertools.islice(guesses, MOST_GUESSES):
+        judge = assume(guess)
+        statuses: Counter[str] = Counter()
+        for invariant, calm in evidence:
+            case = judge.prepared(calm)
+            statuses[judge.verdict(invariant, case)[0].status if case else "skipped"] += 1
+            # A guess must not win by making the invariants fall silent.
+            doubt = statuses["violated"] + (statuses.total() - statuses["held"]) / 2
+            if doubt >= least_doubt:
+                break
+        else:
+            best, least_doubt = guess, doubt
+            if not doubt:
+                break
+    return best

@@ -1,0 +1,178 @@
+"""The trial of one target: judge every case, infer its conventions, explain its failures."""
+
+import copy
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlprops.engine import findings, probe
+from mlprops.engine.case import Case
+from mlprops.engine.findings import Finding
+from mlprops.engine.fit import Fit
+from mlprops.engine.judge import Judge, Outcome, losses
+from mlprops.engine.kind import Invariant
+from mlprops.engine.stress import Stress
+from mlprops.engine.verdicts import GROUPS
+from mlprops.errors import CouldNotCheck
+from mlprops.options import Options
+
+COSTLY_SHARE = 5
+"""A costly invariant is judged on one case in this many."""
+EVIDENCE = 16
+
+Key = tuple[str, str]
+"""An invariant's name and a group."""
+Judged = tuple[Fit, list[tuple[Invariant, str, Case, Outcome]]]
+Mapper = Callable[[Callable[[int], Judged | None], Iterable[int]], Iterable[Judged | None]]
+
+
+@dataclass
+class Tally:
+    """How one invariant fared in one group."""
+
+    statuses: Counter[str] = field(default_factory=Counter)
+    details: dict[str, str] = field(default_factory=dict)
+    held: list[Case] = field(default_factory=list)
+    failed: list[Case] = field(default_factory=list)
+
+    def add(self, case: Case, outcome: Outcome) -> None:
+        self.statuses[outcome.status] += 1
+        self.details.setdefault(outcome.status, outcome.detail)
+        if outcome.status in ("held", "violated"):
+            (self.held if outcome.status == "held" else self.failed).append(case)
+
+
+class Trial:
+    """Its tallies and findings can be read at any moment, so an interrupted trial still reports."""
+
+    def __init__(
+        self, judge: Judge, cases: Sequence[tuple[Case, Stress | None]], options: Options
+    ) -> None:
+        self.judge, self.kind, self.cases, self.options = judge, judge.kind, cases, options
+        self.selected = [
+            (invariant.name, group)
+            for invariant in self.kind.invariants.values()
+            for group in invariant.groups
+            if options.selects(invariant.name, group)
+        ]
+        self.tallies: dict[Key, Tally] = defaultdict(Tally)
+        self.findings: dict[Key, Finding] = {}
+        self.fits: list[Fit] = []
+
+    def run(self, spread: Mapper, advance: Callable[[], None]) -> None:
+        judge = self.judge
+        unknowns = self._unknowns()
+        judge.assume({name: options[0] for name, options in unknowns.items()})
+        judge.precision = self.options.precision or probe.precision(judge, self._ordinary_cases())
+        self._judge_all(spread, advance)
+        self._refuse_if_never_ran()
+
+        before = (judge.conventions, judge.unspoken)
+        if any(len(options) > 1 for options in unknowns.values()) and (
+            evidence := self._evidence()
+        ):
+            guess = probe.best_guess(unknowns, lambda g: copy.copy(judge).assume(g), evidence)
+            judge.assume(guess)
+        if before != (judge.conventions, judge.unspoken):
+            self._judge_all(spread, lambda: None)
+
+    def _unknowns(self) -> dict[str, Sequence[Any]]:
+        """The conventions and parameters that are left to probe, each with its candidates."""
+        unknowns: dict[str, Sequence[Any]] = {}
+        for name, convention in self.kind.conventions.items():
+            if name in self.options.conventions:
+                unknowns[name] = [self.options.conventions[name]]
+            else:
+                is_open = convention.sort == "inferred" and not self.options.match_sklearn
+                unknowns[name] = convention.options if is_open else convention.options[:1]
+        for name, parameter in self.kind.parameters.items():
+            candidates = self.judge.bound.get(name, parameter.absent)
+            if candidates and not self.judge.takes(name) and name not in self.judge.fixed:
+                unknowns[name] = candidates
+        return unknowns
+
+    def _ordinary_cases(self) -> list[Case]:
+        cases = (self.judge.prepared(calm) for calm, stress in self.cases[:60] if not stress)
+        return [case for case in cases if case and self.kind.group(case) == "definition"]
+
+    def _judge_all(self, spread: Mapper, advance: Callable[[], None]) -> None:
+        self.tallies, self.fits = defaultdict(Tally), []
+        for judged in spread(self._judge_case, range(len(self.cases))):
+            if judged:
+                self.fits.append(judged[0])
+                for invariant, group, case, outcome in judged[1]:
+                    self.tallies[invariant.name, group].add(case, outcome)
+            advance()
+
+    def _judge_case(self, index: int) -> Judged | None:
+        """Fit once, and judge every invariant on those outputs."""
+        judge, (calm, stress) = self.judge, self.cases[index]
+        case = judge.prepared(calm, stress.at(judge.precision) if stress else None)
+        if not case or judge.has_given_up(data_group := self.kind.group(case)):
+            return None
+        groups = {data_group} if stress else {data_group, "contract"}
+        wanted = [(self.kind.invariants[n], group) for n, group in self.selected if group in groups]
+        if not wanted:
+            return None
+        fit, outcomes = judge.fit(case), []
+        for invariant, group in wanted:
+            if (
+                invariant.costly
+                and zlib.crc32(f"{invariant.name}{case.seed}".encode()) % COSTLY_SHARE
+            ):
+                continue
+            if invariant.costly and losses(fit):
+                continue
+            judged_case, outcome = case, judge.outcome(invariant, fit)
+            if outcome.status == "violated" and case.calm:
+                plain_outcome, plain_fit = judge.verdict(invariant, case.calm)
+                judge.count_losses(plain_fit, data_group)
+                if plain_outcome.status == "violated":  # The stress is not to blame.
+                    judged_case, outcome = case.calm, plain_outcome
+                    group = self.kind.group(case.calm)
+            outcomes.append((invariant, group, judged_case, outcome))
+        judge.count_losses(fit, data_group)
+        fit.memo, fit.derived = {}, []
+        return fit, outcomes
+
+    def _refuse_if_never_ran(self) -> None:
+        """An adapter that always raises, or a class that our calls do not fit, is not accused."""
+        failures = [fit.run.failures.get("") for fit in self.fits]
+        is_adapter = self.judge.target.calls.is_adapter or self.judge.target.source.command
+        sorts = {"misused", "unsupported"} | ({"raised", "refused"} if is_adapter else set())
+        if failures and all(failure and failure.sort in sorts for failure in failures):
+            text = Counter(failure.text for failure in failures if failure).most_common(1)[0][0]
+            raise CouldNotCheck(f"On every case it {text}")
+
+    def _evidence(self) -> list[tuple[Invariant, Case]]:
+        """Failures that another guess might explain, and passes that it must not spoil."""
+        evidence: list[tuple[Invariant, Case]] = []
+        for (name, group), tally in self.tallies.items():
+            invariant = self.kind.invariants[name]
+            if tally.failed and group in ("definition", "edge-cases"):
+                for cases in (tally.failed, tally.held):
+                    small = [case for case in cases if case.size < 500] or cases[:2]
+                    evidence += [(invariant, case) for case in small[:EVIDENCE]]
+        return [(i, case) for i, case in evidence if not losses(self.judge.verdict(i, case)[1])]
+
+    def explain(self, known: Collection[Key]) -> None:
+        """Make a finding of each failure that is not already known."""
+        # The kind's own invariants say more than the shared ones, so they get to name the causes.
+        failing = [key for key in self.selected if self.tallies[key].failed and key not in known]
+        failing.sort(key=lambda key: (GROUPS.index(key[1]), self.kind.invariants[key[0]].shared))
+        calls = self.options.budget.shrink_calls
+        for name, group in failing:
+            failures = self.tallies[name, group].failed
+            finding = findings.first_finding(
+                self.judge, self.kind.invariants[name], group, failures
+            )
+            if finding:
+                earlier = list(self.findings.values())
+                self.findings[name, group] = finding
+                # Later failures in a group mostly have the same cause, and get fewer calls.
+                share = calls // (1 + sum(f.group == group and not f.cause for f in earlier)) ** 2
+                self.findings[name, group] = findings.explain(self.judge, finding, earlier, share)
+            else:
+                failures.clear()

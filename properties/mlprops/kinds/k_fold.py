@@ -1,0 +1,45 @@
+"""k-fold cross-validation: each row is tested exactly once."""
+
+from typing import Any
+
+import numpy as np
+
+from mlprops import strategies
+from mlprops.engine.case import Case
+from mlprops.engine.kind import SPLITTER, Kind
+from mlprops.kinds.shared import contract, folds, tables
+from mlprops.strategies import Draw, Recipe
+
+splitter = Kind(
+    "k-fold",
+    sklearn="sklearn.model_selection:KFold",
+    inputs=[tables.TABLE],
+    outputs=folds.OUTPUTS,
+    parameters=folds.PARAMETERS,
+    steps=SPLITTER,
+    stresses=(),
+    flaws=("as many folds as possible", "constant table", "more columns than rows"),
+)
+splitter.valid(folds.is_valid)
+
+
+@splitter.cases
+def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
+    X = draw(strategies.tables(recipe))
+    return {"X": X, **folds.parameters(draw, recipe, len(X))}
+
+
+@splitter.degenerate
+def is_degenerate(case: Case) -> bool:
+    """One row a fold, rows that are all alike, or more columns than rows."""
+    rows, columns = case.X.shape
+    return case.params.get("n_splits") == rows or columns > rows or not np.ptp(case.X, axis=0).any()
+
+
+splitter.invariant(folds.each_row_is_tested_once)
+splitter.invariant(folds.train_is_the_complement)
+splitter.invariant(folds.makes_as_many_folds_as_asked)
+splitter.invariant(folds.fold_sizes_are_even)
+splitter.invariant(groups=("definition",), costly=True)(folds.shuffles_only_if_asked)
+splitter.invariant(groups=("contract",), costly=True)(folds.splitting_twice_gives_the_same)
+contract.add_to(splitter)

@@ -1,0 +1,131 @@
+"""Which rows are a query's k nearest, allowing for ties and for rounding."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from hypothesis import strategies as st
+
+from mlprops import strategies
+from mlprops.engine import expect
+from mlprops.engine.case import Array, Case
+from mlprops.engine.fit import Fit, once
+from mlprops.engine.kind import Parameter
+from mlprops.engine.outputs import Output
+from mlprops.engine.tolerance import is_clear
+from mlprops.engine.verdicts import require
+from mlprops.strategies import Draw, Recipe
+
+PARAMETERS = [
+    Parameter("n_neighbors", 5, absent=[5, *range(1, 5), *range(6, 21)]),
+    Parameter("weights", "uniform", ("uniform", "distance"), absent=["uniform", "distance"]),
+    Parameter("p", 2, (2, 2, 1, 3), absent=[2, 1]),
+]
+KNEIGHBORS = Output("kneighbors", "model.kneighbors(queries)", ("pair", "queries", "neighbours"))
+
+
+def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
+    """Everything but `y`."""
+    X = draw(strategies.tables(recipe))
+    k = draw(st.sampled_from([1, 2, 3, 4, 5, 6, draw(st.integers(1, min(len(X), 300)))]))
+    return {"X": X, "queries": draw(strategies.queries(X, recipe)), "n_neighbors": min(k, len(X))}
+
+
+def has_that_many_rows(case: Case) -> bool:
+    return bool(case.params.get("n_neighbors", 1) <= len(case.X))
+
+
+def distances(fit: Fit, A: Array, B: Array, p: float) -> tuple[Array, Array]:
+    """The Minkowski distance from each row of A to each row of B, and its tolerance."""
+    exact = np.array([np.linalg.norm(B - row, ord=p, axis=1) for row in A])
+    A, B = (np.linalg.norm(fit.without_offset(rows), ord=p, axis=1) for rows in (A, B))
+    size = A[:, None] + B.max()
+    if p != 2:
+        return exact, fit.rounding(size, terms=fit.X.shape[1]) + np.zeros_like(exact)
+    # |a|² - 2a·b + |b|² is a fair way to do it near the origin, and rounds the square.
+    square_error = fit.rounding(size**2, terms=fit.X.shape[1])
+    return exact, square_error / np.maximum(exact, np.sqrt(square_error) + np.finfo(float).tiny)
+
+
+class Neighbours(NamedTuple):
+    """All but `open_seats`, `tied_weight` and `doubt` are queries by training rows."""
+
+    distance: Array
+    within: Array
+    sure: Array
+    """In every valid set of k nearest."""
+    tied: Array
+    """In some valid sets."""
+    open_seats: Array
+    """How many of the tied rows a valid set takes."""
+    weight: Array
+    """The vote of each sure row, and zero for the others."""
+    tied_weight: Array
+    doubt: Array
+    """How far rounding can move the sum of the weights."""
+
+    @property
+    def total(self) -> Array:
+        return np.asarray(self.weight.sum(axis=1) + self.open_seats * self.tied_weight)
+
+
+@once
+def neighbours(fit: Fit) -> Neighbours:
+    k = fit.param("n_neighbors")
+    distance, within = distances(fit, fit.queries, fit.X, fit.param("p"))
+    low, high = distance - within, distance + within
+    rivals = np.sort(np.column_stack([low, np.full(len(low), np.inf)]))[:, k, None]
+    sure = high < rivals
+    tied = ~sure & (low <= np.sort(high)[:, k - 1, None])
+    open_seats = k - sure.sum(axis=1)
+    tied &= open_seats[:, None] > 0
+
+    weight, error = np.ones_like(distance), np.zeros_like(distance)
+    if fit.param("weights") == "distance":
+        # As a distance goes to zero its weight swamps the others, so exact matches alone vote.
+        matched = distance == 0
+        weight = np.where(matched.any(axis=1, keepdims=True), matched, 1 / distance)
+        nearest = within.max(axis=1, keepdims=True)
+        error = np.where(matched, 0, np.where(weight > 0, 2 * weight * within, nearest) / distance)
+        error[~matched & ~is_clear(distance, within)] = np.inf
+    tied_weight = np.where(tied, weight, 0).max(axis=1)
+    error = np.where(tied, error + tied_weight[:, None] - weight, np.where(sure, error, 0))
+    doubt = error.sum(axis=1) + fit.rounding((weight * (sure | tied)).sum(axis=1))
+    return Neighbours(distance, within, sure, tied, open_seats, weight * sure, tied_weight, doubt)
+
+
+def has_one_valid_set(fit: Fit) -> Array:
+    near = neighbours(fit)
+    return np.asarray(near.tied.sum(axis=1) == near.open_seats)
+
+
+def kneighbors_are_the_nearest(fit: Fit) -> None:
+    """`kneighbors` gives the k least distances in order, and different rows that have them.
+
+    Rows at the same distance may come in any order, but the distances are unique.
+    """
+    got, near = fit["kneighbors"], neighbours(fit)
+    expect.that(len(got) == 2, "kneighbors: expected the distances and the row numbers")
+    order = np.argsort(near.distance)[:, : fit.param("n_neighbors")]
+    least, within = (np.take_along_axis(a, order, axis=1) for a in (near.distance, near.within))
+    expect.close(got[0], least, within=3 * within, what="kneighbors distances")
+    rows = np.clip(got[1], 0, len(fit.X) - 1).astype(int)
+    expect.equal(got[1], rows, what="kneighbors rows")
+    expect.that(np.diff(np.sort(rows)).all(), "kneighbors rows: one is listed twice")
+    theirs = np.take_along_axis(near.distance, rows, axis=1)
+    expect.close(theirs, least, within=3 * within, what="true distances of the kneighbors rows")
+
+
+def one_neighbour_recalls_the_training_rows(fit: Fit) -> None:
+    """With one neighbour, a training row that has no twin gets its own label or target.
+
+    Nothing is nearer to it than itself.
+    """
+    rows = fit.X[-50:]
+    distance, within = distances(fit, rows, fit.X, fit.param("p"))
+    distinct = (distance <= 2 * within.max(axis=1, keepdims=True)).sum(axis=1) == 1
+    require(distinct.any())
+    recalled = fit.again(queries=rows, n_neighbors=1)["predict"]
+    within = fit.rounding(fit.y[-50:]) if fit.y.dtype.kind == "f" else np.zeros(len(rows))
+    expect.close(recalled, fit.y[-50:], within=within, what="predict", where=distinct)

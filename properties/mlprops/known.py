@@ -1,0 +1,63 @@
+"""Saved counterexamples, judged again: for known failures and for `mlprops replay`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from mlprops.engine.judge import Judge
+from mlprops.errors import CouldNotCheck, unknown
+from mlprops.options import Known
+from mlprops.reports import counterexample
+from mlprops.reports.model import Report, Verdict
+
+
+def still_fails(saved: Verdict, judge: Judge) -> str:
+    """What is wrong now on a saved counterexample, if anything."""
+    if saved.name not in judge.kind.invariants:
+        raise unknown("invariant", saved.name, judge.kind.invariants)
+    try:
+        case = judge.prepared(*counterexample.restore(saved.counterexample or {}))
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise CouldNotCheck(f"The counterexample of {saved.name} is damaged: {error!r}") from None
+    if not case:
+        return ""
+    # If it now crashes, the invariant falls silent; that is no fix.
+    for name in (saved.name, "completes", "well_formed"):
+        outcome = judge.verdict(judge.kind.invariants[name], case)[0]
+        if outcome.status in ("violated", "held") and (name == saved.name or outcome.violation):
+            return outcome.detail
+    return ""
+
+
+def replay(
+    failures: Sequence[Known], judge: Judge, selected: Collection[tuple[str, str]]
+) -> dict[tuple[str, str], Verdict]:
+    """The verdict on each known failure, by invariant and group."""
+    verdicts = {}
+    for failure in failures:
+        if failure.invariant not in judge.kind.invariants:
+            continue
+        results = [r for r in Report.load(failure.report).results if r.kind == judge.kind.name]
+        results = [r for r in results if r.target == judge.target.source.label] or results
+        saved = [
+            verdict
+            for result in results
+            for verdict in result.invariants
+            if verdict.name == failure.invariant
+            and failure.group in (None, verdict.group)
+            and verdict.counterexample
+        ]
+        if not saved:
+            raise CouldNotCheck(
+                f"{failure.report} has no counterexample for the known failure {failure.invariant}. "
+                "Check without listing it, and save the report with --json."
+            )
+        for verdict in saved:
+            if (verdict.name, verdict.group) in selected:
+                fails = bool(still_fails(verdict, judge))
+                verdicts[verdict.name, verdict.group] = replace(
+                    verdict,
+                    status="known" if fails else "held",
+                    reason=failure.reason,
+                    no_longer_fails=not fails,
+                )
+    return verdicts

@@ -1,0 +1,1 @@
+"""What a check found: as data, in the terminal, as a page and as scripts."""

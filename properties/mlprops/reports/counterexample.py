@@ -1,0 +1,122 @@
+"""A failing case as JSON that can be replayed, and as code that can be read."""
+
+import pprint
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from mlprops.engine.case import Array, Case
+from mlprops.engine.fit import Fit
+from mlprops.engine.stress import Stress
+from mlprops.options import literal
+from mlprops.targets.worker.foreign import spelt_out
+
+MOST_ENTRIES_SHOWN = 60
+MOST_RUNS_SHOWN = 3
+
+
+def save(fit: Fit, name: str) -> dict[str, Any]:
+    case = fit.case
+    calm = case.calm or case
+    return {
+        "inputs": spelt_out(dict(case.inputs)),
+        "dtypes": {key: _dtype(array) for key, array in case.inputs.items()},
+        "parameters": spelt_out(dict(case.params)),
+        "stress": asdict(case.stress) if case.stress else None,
+        "code": list(_story(fit, name)),
+        "replay": {
+            "inputs": {key: [_dtype(a), a.tolist()] for key, a in calm.inputs.items()},
+            "parameters": {key: repr(value) for key, value in calm.params.items()},
+            "seed": case.seed,
+        },
+    }
+
+
+def restore(saved: Mapping[str, Any]) -> tuple[Case, Stress | None]:
+    """The calm case and its stress."""
+    replay = saved["replay"]
+    inputs = {key: np.array(values, dtype) for key, (dtype, values) in replay["inputs"].items()}
+    params = {key: literal(text) for key, text in replay["parameters"].items()}
+    stress = Stress(**saved["stress"]) if saved["stress"] else None
+    return Case(inputs, params, seed=int(replay["seed"])), stress
+
+
+def _dtype(array: Array) -> str:
+    return "str" if array.dtype.kind == "U" else array.dtype.name
+
+
+def family(fit: Fit) -> list[Fit]:
+    """A fit and all that were derived from it, in the order in which they were made."""
+    return [fit, *(each for child in fit.derived for each in family(child))]
+
+
+def outputs_read(fit: Fit) -> dict[str, str]:
+    """The outputs that the invariant looked at, each with the expression that gives it."""
+    keys = {key.removesuffix("(X)") if fit.run.lines.stacked else key for key in fit.consulted}
+    if fit.run.overwritten and not keys & fit.outputs.keys():
+        keys |= fit.run.values.keys()  # Any of the calls may be the one that overwrites.
+    read = {
+        key: code for key, code in fit.run.sources.items() if key in keys and key in fit.run.values
+    }
+    return read | {
+        key: failure.step
+        for key, failure in fit.run.failures.items()
+        if key and not fit.bench.excuses(failure, fit.case) and not read
+    }
+
+
+def array_code(array: Array) -> str:
+    dtype = "" if _dtype(array) in ("float64", "int64", "str") else f", dtype=np.{array.dtype}"
+    text = pprint.pformat(array.tolist(), width=80, compact=True).replace("\n", "\n    ")
+    return f"np.array({text}{dtype})"
+
+
+def input_code(case: Case, name: str, array: Array) -> str:
+    """An input as an exact expression: plain numbers and then the stress, where there is one."""
+    stress, calm = case.stress, case.calm.inputs.get(name) if case.calm else None
+    if stress and stress.effect not in ("", "own") and calm is not None and calm is not array:
+        if calm.dtype.kind != "U" and np.array_equal(stress.apply(calm), array):
+            return stress.code(array_code(calm), calm.shape[-1])
+    return array_code(array)
+
+
+def used_inputs(fit: Fit, lines: list[str]) -> dict[str, Array]:
+    words = set(re.findall(r"\w+", " ".join(lines)))
+    return {name: array for name, array in fit.run.inputs.items() if name in words}
+
+
+def _story(fit: Fit, name: str) -> Iterator[str]:
+    """The lines that were run, each run showing only the inputs that are new."""
+    shown: dict[str, Array] = {}
+    runs = [each for each in family(fit) if not each.is_oracle]
+    runs = [each for each in runs if outputs_read(each) or each.run.failures] or runs[:1]
+    for number, each in enumerate(runs[:MOST_RUNS_SHOWN]):
+        lines = each.run.lines
+        read = outputs_read(each)
+        calls = [
+            code for key, code in read.items() if key in each.read or not each.read & read.keys()
+        ]
+        steps = "\n".join(
+            [*lines.steps, *(c for c in calls if not c.startswith("result")), *lines.then]
+        ).splitlines()
+        if number:
+            yield "# and then"
+        for key, array in used_inputs(each, steps).items():
+            if (
+                key in shown
+                and np.array_equal(shown[key], array)
+                and shown[key].dtype == array.dtype
+            ):
+                continue
+            shown[key] = array
+            if array.size > MOST_ENTRIES_SHOWN:
+                yield f"{key} = ...  # {_dtype(array)}, shape {array.shape}; in the script"
+            else:
+                yield from f"{key} = {input_code(each.case, key, array)}".splitlines()
+        for step in steps:
+            yield re.sub(r"(?<== )target\(|^target\(", lambda _: f"{name}(", step)
+    if len(runs) > MOST_RUNS_SHOWN:
+        yield f"# and {len(runs) - MOST_RUNS_SHOWN} more runs"

@@ -1,0 +1,51 @@
+"""Hypothesis strategies for data with a structure that a theorem asks for."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from mlprops.engine.case import Array
+from mlprops.strategies.data import generators, named, ordinary_recipes, tables
+from mlprops.strategies.recipes import Draw, Recipe
+
+WORDS = np.array(["red", "a", "ab", "Red", "10", "9", "light blue", "é", "b", "nan", "a_b", "abc"])
+
+
+@st.composite
+def separable(draw: Draw, recipe: Recipe | None = None) -> tuple[Array, Array]:
+    """`(X, y)` in which a hyperplane parts each class from the rest, by a fair margin."""
+    recipe = recipe or draw(ordinary_recipes())
+    rng = draw(generators())
+    rows, columns = draw(tables(recipe)).shape
+    rows = max(rows, 2)
+    count = draw(st.sampled_from([2, 2, 3, 4])) if columns > 1 and rows > 3 else 2
+    classes = rng.permutation(np.arange(rows) % count)
+    if count == 2:
+        # Push the two sides of a random plane apart; the plane need not pass through the origin.
+        X = rng.uniform(-3, 3, (rows, columns)) / np.sqrt(columns)
+        normal = rng.normal(size=columns)
+        normal /= np.linalg.norm(normal)
+        height = (abs(X @ normal) + draw(st.sampled_from([0.5, 1, 2]))) * (2 * classes - 1)
+        X += np.outer(height - X @ normal + draw(st.sampled_from([0, 1, -2, 3])), normal)
+    else:
+        angles = 2 * np.pi * (classes / count + rng.random())
+        X = rng.uniform(-1, 1, (rows, columns)) / np.sqrt(columns)
+        X[:, :2] += 4 * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.round(X * 8) / 8 + 0.0, draw(named(classes))
+
+
+@st.composite
+def categorical(draw: Draw, recipe: Recipe | None = None) -> Array:
+    """A table of few distinct values a column: integers, floats or strings."""
+    recipe = recipe or draw(ordinary_recipes())
+    X = draw(tables(recipe))
+    if recipe.table:
+        return X
+    count = draw(st.sampled_from([2, 3, 4, 6, 12, 300][: 5 + (len(X) > 200)]))
+    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T]) % count
+    rng = draw(generators())
+    sorts = ["floats"] if recipe.stressed else ["counts", "integers", "floats", "words", "words"]
+    sort = draw(st.sampled_from(sorts))
+    if sort == "words" and count <= len(WORDS):
+        return np.asarray(rng.permutation(WORDS)[ranks])
+    values = rng.permutation(np.arange(-count, 2 * count))
+    return np.asarray({"counts": ranks, "floats": values[ranks] / 4}.get(sort, values[ranks]))

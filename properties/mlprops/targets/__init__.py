@@ -1,0 +1,1 @@
+"""Find, adapt and run an implementation. Nothing here knows an algorithm."""

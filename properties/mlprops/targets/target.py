@@ -1,0 +1,85 @@
+"""A target, ready to run cases: writes the calls, sends them to a worker, reads what comes back."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from mlprops.engine.case import Case
+from mlprops.engine.kind import Kind
+from mlprops.engine.run import Failure, Lines, Run, Scenario
+from mlprops.errors import CouldNotCheck, unknown
+from mlprops.targets.calls import Calls, Signature
+from mlprops.targets.process import Lost, Pool
+from mlprops.targets.source import Source
+
+# The time limit is meant for hangs. Plain Python loops are merely slow on large cases.
+SMALL_CASE = 500
+LARGE_CASE_PATIENCE = 4
+
+
+class Target:
+    def __init__(self, source: Source, kind: Kind, pool: Pool, timeout: float) -> None:
+        self.source, self.kind, self.pool, self.timeout = source, kind, pool, timeout
+        self.signature = Signature(**source.describe(pool))
+        self.calls = Calls(kind, self.signature)
+        self._replies: dict[bytes, dict[str, Any]] = {}
+
+    def run(self, case: Case, scenario: Scenario, *, afresh: bool = False) -> Run:
+        """Run a case. The same request is answered from memory unless it is asked `afresh`."""
+        lines = self.calls.lines(case, scenario)
+        inputs = {**case.inputs, **{f"other_{n}": array for n, array in scenario.other.items()}}
+        digest = hashlib.sha256(repr((lines, case.seed)).encode())
+        for name, array in inputs.items():
+            digest.update(repr((name, array.dtype.str, array.shape)).encode() + array.tobytes())
+        reply = None if afresh else self._replies.get(digest.digest())
+        if reply is None:
+            reply = self._ask(lines, inputs, case.seed)
+            self._replies.setdefault(digest.digest(), reply)
+
+        values, sources = reply["outputs"], lines.outputs
+        if not self.calls.is_class and "result" in values:
+            result = values["result"]
+            places = self._places(result)
+            values = {key: result if at is None else result[at] for key, at in places.items()}
+            sources = {k: "result" if at is None else f"result[{at!r}]" for k, at in places.items()}
+        failures = {key: Failure(**failure) for key, failure in reply["failures"].items()}
+        overwritten, warned = reply["overwritten"], reply["warned"]
+        return Run(lines, inputs, values, sources, failures, overwritten, warned, afresh)
+
+    def _ask(self, lines: Lines, inputs: Mapping[str, Any], seed: int) -> dict[str, Any]:
+        request = {"target": self.source.key, "seed": seed, "inputs": inputs, **lines._asdict()}
+        size = sum(array.size for array in inputs.values())
+        is_large = size > SMALL_CASE or any(array.shape[:1] > (100,) for array in inputs.values())
+        seconds = self.timeout * (LARGE_CASE_PATIENCE * (1 + size // 100_000) if is_large else 1)
+        with self.pool.lease() as worker:
+            if self.source.key not in worker.loaded:
+                self.source.load_into(worker)
+            try:
+                return worker.ask(request, seconds)
+            except Lost as lost:
+                failure = {"sort": "hung" if lost.hung else "died", "step": "", "text": str(lost)}
+                return {
+                    "outputs": {},
+                    "failures": {"": failure},
+                    "overwritten": {},
+                    "warned": False,
+                }
+
+    def _places(self, result: Any) -> dict[str, str | int | None]:
+        """Where each output is in what a function returned: under a key, at an index, or all of it."""
+        kind = self.kind
+        keys = [key for key, output in kind.outputs.items() if output.for_adapters]
+        if not isinstance(result, dict):
+            if self.calls.is_adapter:
+                raise CouldNotCheck(
+                    f"An adapter returns a dict of outputs. See `mlprops adapter {kind.name}`."
+                )
+            is_tuple = len(keys) > 1 and isinstance(result, list) and len(result) == len(keys)
+            return {key: i for i, key in enumerate(keys)} if is_tuple else {keys[0]: None}
+        for key in result:
+            if key not in keys:
+                raise unknown(f"{kind.name} output", key, keys)
+        if "queries" in kind.inputs and not self.calls.takes("queries"):
+            # Without queries, its methods can only have been evaluated on the training rows.
+            return {f"{k}(X)" if "queries" in kind.outputs[k].code else k: k for k in result}
+        return {key: key for key in result}
