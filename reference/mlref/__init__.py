@@ -1,23 +1,19 @@
 """Readable reference implementations of classical machine learning, one algorithm a file."""
 
-from mlref.k_fold import KFold
-from mlref.knn import KNeighborsClassifier
-from mlref.median_absolute_error import median_absolute_error
-from mlref.min_max_scaler import MinMaxScaler
-from mlref.one_hot_encoder import OneHotEncoder
-from mlref.pca import PCA
-from mlref.perceptron import Perceptron
-from mlref.standard_scaler import StandardScaler
-from mlref.tree import DecisionTreeClassifier
+import importlib
+import re
+from pathlib import Path
+from typing import Any
 
-__all__ = [
-    "PCA",
-    "DecisionTreeClassifier",
-    "KFold",
-    "KNeighborsClassifier",
-    "MinMaxScaler",
-    "OneHotEncoder",
-    "Perceptron",
-    "StandardScaler",
-    "median_absolute_error",
-]
+_HOMES = {
+    name: path.stem
+    for path in sorted(Path(__file__).parent.glob("[a-z]*.py"))
+    for name in re.findall(r"^(?:class|def) ([A-Za-z]\w*)", path.read_text(), re.MULTILINE)
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mlref' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"mlref.{_HOMES[name]}"), name)

@@ -57,7 +57,10 @@ def outputs_read(fit: Fit) -> dict[str, str]:
     """The outputs that the invariant looked at, each with the expression that gives it."""
     keys = {key.removesuffix("(X)") if fit.run.lines.stacked else key for key in fit.consulted}
     if fit.run.overwritten and not keys & fit.outputs.keys():
-        keys |= fit.run.values.keys()  # Any of the calls may be the one that overwrites.
+        # Any call that is given the array may be the one that overwrites it.
+        keys |= {
+            k for k, code in fit.run.sources.items() if any(n in code for n in fit.run.overwritten)
+        }
     read = {
         key: code for key, code in fit.run.sources.items() if key in keys and key in fit.run.values
     }

@@ -40,8 +40,11 @@ def categorical(draw: Draw, recipe: Recipe | None = None) -> Array:
     X = draw(tables(recipe))
     if recipe.table:
         return X
-    count = draw(st.sampled_from([2, 3, 4, 6, 12, 300][: 5 + (len(X) > 200)]))
+    count = draw(st.sampled_from([2, 3, 4, 6, 12]))
     ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T]) % count
+    if len(X) > 200 and draw(st.booleans()):  # Hundreds of categories, as in a column of names.
+        count = min(len(X), 300)
+        ranks[:, 0] = np.arange(len(X)) % count
     rng = draw(generators())
     sorts = ["floats"] if recipe.stressed else ["counts", "integers", "floats", "words", "words"]
     sort = draw(st.sampled_from(sorts))

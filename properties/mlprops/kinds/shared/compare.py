@@ -10,9 +10,9 @@ from mlprops.engine.fit import Fit
 from mlprops.engine.outputs import arrays_in
 
 
-def expect_identical(other: Fit, fit: Fit, when: str) -> None:
+def expect_identical(other: Fit, fit: Fit, when: str, *, may_be_random: bool = True) -> None:
     """Two runs that did the same arithmetic agree on everything, unique or not."""
-    fit.must_recur = True
+    fit.must_recur |= may_be_random
     for key in fit.found:
         if fit.has(key) and other.has(key):
             ours, theirs = list(arrays_in(fit[key])), list(arrays_in(other[key]))

@@ -79,8 +79,8 @@ def refit_forgets(fit: Fit) -> None:
     makes cross-validation depend on the order of its folds.
     """
     steps = ["model = $target", "model.fit($other_data)", "model.fit($data)"]
-    for other in (_rearranged(fit), _smaller(fit)):
-        refit = fit.again(Scenario(steps, other=other, needs_model=True))
+    for other_data in (_rearranged, _smaller):
+        refit = fit.again(Scenario(steps, other=other_data(fit), needs_model=True))
         expect_identical(refit, fit, "after an earlier fit")
 
 
@@ -122,10 +122,11 @@ def same_seed_repeats(fit: Fit) -> None:
 
     `if random_state:` takes 0 for no seed, and a call to the global generator ignores the seed.
     """
-    if fit.param("random_state") is not None:
-        repeat = fit.again(seed=fit.case.seed + 1)
-        expect_identical(repeat, fit, "on a second run")
-        fit.must_recur = False
+    require(fit.param("random_state") is not None)
+    first = fit.again(random_state=0) if fit.case.seed % 2 else fit
+    expect_identical(
+        first.again(seed=fit.case.seed + 1), first, "on a second run", may_be_random=False
+    )
 
 
 def alone_equals_batch(fit: Fit) -> None:

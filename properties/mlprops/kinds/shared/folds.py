@@ -109,8 +109,9 @@ def shuffles_only_if_asked(fit: Fit) -> None:
     it at least a third. Missing either on every seed tried has a chance below 1e-13.
     """
     if not fit.param("shuffle"):
-        expect_identical(fit.again(seed=fit.case.seed + 1), fit, "on a second run")
-        fit.must_recur = False
+        expect_identical(
+            fit.again(seed=fit.case.seed + 1), fit, "on a second run", may_be_random=False
+        )
         return
     rows = 8
     require(len(fit.X) >= rows)
