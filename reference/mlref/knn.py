@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from mlref._checks import (
     Array,
@@ -14,6 +14,7 @@ from mlref._checks import (
     check_option,
     labelled_table,
     query_table,
+    regression_table,
 )
 
 
@@ -80,3 +81,28 @@ class KNeighborsClassifier(ClassifierMixin, _Neighbours):
     def predict(self, X: ArrayLike) -> Array:
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
+
+
+class KNeighborsRegressor(RegressorMixin, _Neighbours):
+    r"""Predict $\sum w_i y_i / \sum w_i$ over the $k$ nearest training rows.
+
+    Of rows at the same distance, the k-d tree takes those that it meets first.
+
+    Args:
+        n_neighbors: $k$.
+        weights: Each $w_i$ is `"uniform"`, or $1/d_i$ by `"distance"`. Then, if any neighbours are
+            at distance zero, the prediction is their mean.
+        p: The distance is $d = (\sum_j |x_j - q_j|^p)^{1/p}$.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = regression_table(self, X, y)
+        self._remember(X)
+        self._targets = y.copy()
+        return self
+
+    def predict(self, X: ArrayLike) -> Array:
+        rows, weights = self._weighted_neighbours(X)
+        y = self._targets[rows]
+        # Measured from the nearest's target, an offset cancels and equal targets give their value.
+        return np.asarray(y[:, 0] + (weights * (y - y[:, :1])).sum(axis=1))
