@@ -85,6 +85,7 @@ class Kind:
         parameters: Named, and with defaults, as in scikit-learn.
         conventions: The choices that the definition leaves open.
         steps: The lines that get from a target to a `model` or `result`.
+        supplied: Objects that the steps define, and that a function is given before its inputs.
         stresses: The extreme data on which a careful implementation succeeds.
         flaws: The sorts of degenerate data to draw.
         max_rows: The most rows that its invariants can judge in good time.
@@ -101,6 +102,7 @@ class Kind:
         parameters: Sequence[Parameter] = (),
         conventions: Sequence[Convention] = (),
         steps: Sequence[str] = ESTIMATOR,
+        supplied: Sequence[str] = (),
         stresses: Sequence[Stress] = USUAL,
         flaws: Sequence[str] = FLAWS,
         max_rows: int | None = None,
@@ -111,6 +113,7 @@ class Kind:
         self.parameters = {parameter.name: parameter for parameter in parameters}
         self.conventions = {convention.name: convention for convention in conventions}
         self.steps, self.stresses, self.flaws, self.max_rows = steps, stresses, flaws, max_rows
+        self.supplied = supplied
         self.has_model = any(step.startswith("model =") for step in steps)
         self.is_fitted = any(step.startswith("model.fit(") for step in steps)
         self.invariants: dict[str, Invariant] = {}

@@ -52,7 +52,7 @@ def show(kind: Kind, console: Console) -> None:
 
 def adapter(kind: Kind) -> str:
     name = kind.name.replace("-", "_")
-    data = [key for key, spec in kind.inputs.items() if not spec.optional]
+    data = [*kind.supplied, *(key for key, spec in kind.inputs.items() if not spec.optional)]
     optional = [
         f"{key}=None"
         for key, spec in kind.inputs.items()
@@ -65,7 +65,7 @@ def adapter(kind: Kind) -> str:
     lines = [
         f"# Save as adapter.py, fill in, and run: mlprops check adapter.py:{name}",
         f"def {name}({', '.join([*data, *['*'] * bool(keywords), *keywords])}):",
-        "    # Delete the parameters that your code lacks, and raise NotImplementedError for a value",
+        "    # Delete parameters that your code lacks. Raise NotImplementedError for a value",
         "    # that it does not support. Each output that you add lets more invariants be judged.",
         *["    # Methods are evaluated on `queries`."] * ("queries" in kind.inputs),
         '    raise NotImplementedError("call your implementation here")',

@@ -37,7 +37,7 @@ class Calls:
         self.is_class = signature.is_class
         self.is_adapter = kind.has_model and not self.is_class
         """A function that stands in for a class, and so must return a dict of outputs."""
-        self._data = [name for name, spec in kind.inputs.items() if not spec.optional]
+        self._data = [*kind.supplied, *(n for n, spec in kind.inputs.items() if not spec.optional)]
         self._by_position = not kind.has_model and not {*self._data} <= {*signature.takes}
 
     def takes(self, name: str) -> bool:
@@ -55,7 +55,7 @@ class Calls:
             raise CouldNotCheck(f"A {kind.name} is a function, and this is a class.")
         if self.is_class and kind.is_fitted and "fit" not in signature.methods:
             raise CouldNotCheck(f"It has no fit method. Wrap it: `mlprops adapter {kind.name}`.")
-        known = [*kind.inputs, *kind.parameters, *fixed]
+        known = [*kind.supplied, *kind.inputs, *kind.parameters, *fixed]
         for name in signature.required[len(self._data) if self._by_position else 0 :]:
             if name not in known:
                 problem = unknown(f"{kind.name} input or parameter", name, known)
@@ -97,7 +97,8 @@ class Calls:
 
     def _call(self, case: Case, stacked: bool) -> str:
         """The call that builds the model, or that does everything if the target is a function."""
-        given = {name: name for name in self.kind.inputs if name in case.inputs}
+        given = {name: name for name in self.kind.supplied}
+        given |= {name: name for name in self.kind.inputs if name in case.inputs}
         if stacked:
             # An adapter fits and answers in one call, so the training rows go along as queries.
             given["queries"] = "np.concatenate([queries, X])"

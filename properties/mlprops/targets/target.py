@@ -66,7 +66,7 @@ class Target:
                 }
 
     def _places(self, result: Any) -> dict[str, str | int | None]:
-        """Where each output is in what a function returned: under a key, at an index, or all of it."""
+        """Where each output is in a function's result: under a key, at an index, or all of it."""
         kind = self.kind
         keys = [key for key, output in kind.outputs.items() if output.for_adapters]
         if not isinstance(result, dict):
@@ -77,7 +77,7 @@ class Target:
             is_tuple = len(keys) > 1 and isinstance(result, list) and len(result) == len(keys)
             return {key: i for i, key in enumerate(keys)} if is_tuple else {keys[0]: None}
         for key in result:
-            if key not in keys:
+            if key not in (keys if kind.has_model else kind.outputs):
                 raise unknown(f"{kind.name} output", key, keys)
         if "queries" in kind.inputs and not self.calls.takes("queries"):
             # Without queries, its methods can only have been evaluated on the training rows.
