@@ -64,6 +64,10 @@ def score_tolerance(fit: Fit, rows: Array) -> Array:
     return np.full((len(rows), 1), fit.iteration(abs(fit["decision_function"]).max()))
 
 
+def query_score_tolerance(fit: Fit) -> Array:
+    return score_tolerance(fit, fit.queries)
+
+
 def scores(fit: Fit, rows: Array, key: str) -> Array:
     """A column for each class, from `decision_function` if there is one, or else the weights."""
     if fit.has(key) or not fit.has("coef_"):

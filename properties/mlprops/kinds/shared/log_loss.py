@@ -1,0 +1,123 @@
+"""Find a point at which the penalised log-loss is as low as rounding allows.
+
+The point is a witness: if the target's loss is higher, the target is not at the minimum. Its own
+claim to be the minimum rests on its Newton decrement, which has to vanish.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlprops.engine import tolerance
+from mlprops.engine.case import Array
+from mlprops.engine.fit import Fit, once
+from mlprops.engine.verdicts import require
+from mlprops.kinds.shared.classifiers import membership
+from mlprops.kinds.shared.design import Design, design_of, is_null
+from mlprops.kinds.shared.softmax import log_softmax
+
+NEWTON_STEPS = 100
+
+
+class Problem(NamedTuple):
+    """The mean loss of the scores `features @ W.T`, plus the sum of `penalty * W**2 / 2`."""
+
+    x: Design
+    features: Array
+    """The centred rows, and last the intercept's column."""
+    shares: Array
+    penalty: Array
+    truths: list[Array]
+    """Class memberships: one table, or one for each class against the rest."""
+
+    def loss(self, W: Array, truth: Array) -> float:
+        misfit = -self.shares @ (truth * log_softmax(each_class(self.features @ W.T))).sum(axis=1)
+        return float(misfit + (self.penalty * W**2).sum() / 2)
+
+    def errors(self, scores: Array, truth: Array) -> Array:
+        """The slope of the loss along each score of each row."""
+        errors = np.exp(log_softmax(each_class(scores))) - truth
+        return np.asarray(self.shares[:, None] * errors[:, -scores.shape[1] :])
+
+
+def each_class(scores: Array) -> Array:
+    """A single score is the second class's, against zero for the first."""
+    return np.column_stack([np.zeros(len(scores)), scores]) if scores.shape[1] == 1 else scores
+
+
+def has_free_intercept(fit: Fit) -> bool:
+    return bool(fit.param("fit_intercept") and fit.convention("intercept") == "free")
+
+
+@once
+def problem_of(fit: Fit) -> Problem:
+    own, n = membership(fit), fit.weights.sum()
+    require(own.shape[1] > 1)
+    x = design_of(fit, fit.X, has_free_intercept(fit))
+    features = np.column_stack([x.less_mean(fit.X), np.full(len(own), fit.param("fit_intercept"))])
+    strength = (fit.convention("penalty") == "l2") / (fit.param("C") * n)
+    if own.shape[1] == 2 and fit.convention("multiclass") == "softmax":
+        strength /= 2  # The two scores are ±w/2, whose squares add up to half of w's.
+    penalty = np.append(np.full(fit.X.shape[1], strength), strength * (not has_free_intercept(fit)))
+    is_split = own.shape[1] > 2 and fit.convention("multiclass") == "one-vs-rest"
+    truths = [np.column_stack([1 - member, member]) for member in own.T] if is_split else [own]
+    return Problem(x, features, fit.weights / n, penalty, truths)
+
+
+def even_basis(fit: Fit) -> Array:
+    """Directions that span the rows, scaled so that the loss is about as curved along each."""
+    x, features, shares, penalty, _ = problem_of(fit)
+    is_free = has_free_intercept(fit)
+    table = np.sqrt(shares)[:, None] * (features[:, :-1] if is_free else features)
+    _, s, Vt = np.linalg.svd(table, full_matrices=False)
+    curvature, real = s**2 + penalty[0], ~is_null(s, table)
+    size = np.append(x.size * x.A.any(axis=0) / np.sqrt(fit.weights.sum()), 0)[: table.shape[1]]
+    # Where rounding decides how the loss curves, it decides the minimum too.
+    require(tolerance.is_clear(np.sqrt(curvature), abs(Vt) @ fit.rounding(size))[real].all())
+    require(real.all() or not penalty[0] or tolerance.is_clear(penalty[0], fit.rounding(s[0]) ** 2))
+    if not is_free:  # Nor can an offset be centred away, and its square has to fit the precision.
+        length = np.linalg.norm(table, axis=0)
+        require(tolerance.is_clear(curvature, fit.eps * (abs(Vt) @ length) ** 2)[real].all())
+    basis = np.zeros((real.sum() + is_free, features.shape[1]))
+    basis[: real.sum(), : table.shape[1]] = Vt[real] / np.sqrt(curvature[real, None])
+    basis[real.sum() :, -1] = 1
+    return basis
+
+
+def minimiser(problem: Problem, basis: Array, truth: Array) -> Array:
+    """Newton's method, halving each step until it does not go uphill."""
+    eps, Z = np.finfo(float).eps, problem.features @ basis.T
+    count = truth.shape[1] if truth.shape[1] > 2 else 1
+    W, size = np.zeros((count, basis.shape[1])), count * len(basis)
+    # Moving all the scores alike changes no probability. This keeps the steps from doing so.
+    fixed = np.kron(np.eye(count), (basis * problem.penalty) @ basis.T)
+    fixed += np.kron(np.full((count, count), count > 1), np.eye(len(basis)))
+    fixed += size * eps * np.eye(size)
+    loss = problem.loss(W, truth)
+    for _ in range(NEWTON_STEPS):
+        scores = problem.features @ W.T
+        P = np.exp(log_softmax(each_class(scores)))[:, -count:]
+        gradient = problem.errors(scores, truth).T @ Z + (problem.penalty * W) @ basis.T
+        PZ = (P[:, :, None] * Z[:, None]).reshape(len(Z), size)
+        H = fixed - (PZ.T * problem.shares) @ PZ
+        for k in range(count):
+            block = slice(k * len(basis), (k + 1) * len(basis))
+            H[block, block] += (PZ[:, block].T * problem.shares) @ Z
+        step = np.linalg.solve(H, gradient.ravel())
+        decrement, step = step @ gradient.ravel(), step.reshape(count, len(basis)) @ basis
+        if abs(decrement) <= tolerance.rounding(eps, 1.0, size):
+            return np.asarray(W - step)
+        while (lower := problem.loss(W - step, truth)) > loss and step.any():
+            step = step / 2
+        W, loss = W - step, lower
+    require(False)
+    return W
+
+
+@once
+def minimum(fit: Fit) -> Array:
+    """A row for each score: its coefficients, then its value at the mean of the design."""
+    problem, basis = problem_of(fit), even_basis(fit)
+    return np.vstack([minimiser(problem, basis, truth) for truth in problem.truths])

@@ -1,0 +1,111 @@
+"""The ridge path: a Bayesian regression's posterior as a function of the ratio ρ = λ/α."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlprops.engine.case import Array
+from mlprops.engine.fit import Fit, once
+from mlprops.engine.verdicts import require
+from mlprops.kinds.shared.design import Design, design_of, is_null
+from mlprops.kinds.shared.planes import predicted
+
+HYPERPRIOR = 2e-6
+"""Twice the shape, and twice the rate, of the Gamma prior on each precision."""
+
+
+class RidgePath(NamedTuple):
+    """The centred table is U S Vᵀ, with V square. Vectors are given along V's columns."""
+
+    x: Design
+    y: Design
+    U: Array
+    s: Array
+    V: Array
+    z: Array
+    """Uᵀy."""
+    unexplained: float
+    """The squared length of the rest of y."""
+    n: float
+
+    def mean_at(self, ratio: Any) -> Array:
+        return np.asarray(self.s * self.z / (self.s**2 + ratio))
+
+    def squared_error(self, ratio: float) -> float:
+        return float(((self.z * ratio / (self.s**2 + ratio)) ** 2).sum() + self.unexplained)
+
+    def updates(self, ratio: float) -> tuple[float, float, float]:
+        """γ, and the two sums of squares, with their hyperpriors, that an update divides by."""
+        gamma, m = (self.s**2 / (self.s**2 + ratio)).sum(), self.mean_at(ratio)
+        return float(gamma), float(m @ m + HYPERPRIOR), self.squared_error(ratio) + HYPERPRIOR
+
+
+@once
+def ridge_path(fit: Fit) -> RidgePath:
+    x = design_of(fit, fit.X, fit.param("fit_intercept"))
+    y = design_of(fit, fit.y[:, None], fit.param("fit_intercept"))
+    rows, columns = x.A.shape
+    U, s, Vt = np.linalg.svd(x.A, full_matrices=rows < columns)
+    U = np.pad(U * ~is_null(s, x.A), ((0, 0), (0, columns - len(s))))
+    s = np.pad(s * ~is_null(s, x.A), (0, columns - len(s)))
+    z = y.A[:, 0] @ U
+    rest = y.A[:, 0] - U @ z
+    return RidgePath(x, y, U, s, Vt.T, z, float(rest @ rest), float(fit.weights.sum()))
+
+
+def gram_blur(fit: Fit) -> float:
+    """The rounding error of XᵀX, for the centred table."""
+    path = ridge_path(fit)
+    noise = fit.rounding(np.linalg.norm(path.x.size))
+    return float(noise * (2 * path.s[0] + noise))
+
+
+def fitted_blur(fit: Fit, ratio: float) -> float:
+    """The rounding error of the vector of residuals."""
+    path = ridge_path(fit)
+    return float(fit.rounding(path.x.size @ abs(path.V @ path.mean_at(ratio)) + path.y.size[0]))
+
+
+def mean_blur(fit: Fit, ratio: float) -> Array:
+    """The rounding error of the posterior mean, along each direction."""
+    x, y, _, s, _, _, _, _ = path = ridge_path(fit)
+    m, length = np.linalg.norm(path.mean_at(ratio)), np.linalg.norm(y.A)
+    # What rounding does to the equations (XᵀX + ρI) m = Xᵀy, and what it did to the data.
+    equations = fit.rounding(s[0] * (length + s[0] * m))
+    data = fit.rounding(np.linalg.norm(x.size)) * np.sqrt(path.squared_error(ratio))
+    blur = (equations + data + (s + fit.rounding(s[0])) * fitted_blur(fit, ratio)) / (s**2 + ratio)
+    return np.where(s**2 + ratio > gram_blur(fit) * (s == 0), blur, np.inf)
+
+
+def reported_ratio(fit: Fit) -> float:
+    require(fit["alpha_"] > 0 and fit["lambda_"] > 0)
+    return float(fit["lambda_"] / fit["alpha_"])
+
+
+@once
+def ratios(fit: Fit) -> tuple[float, float, float]:
+    """The least, the likeliest and the greatest ρ that the target can be using.
+
+    Unless the precisions are reported it is read off the fitted values ŷ, since y·ŷ falls as ρ
+    rises.
+    """
+    if fit.has("alpha_") and fit.has("lambda_"):
+        return reported_ratio(fit), reported_ratio(fit), reported_ratio(fit)
+    _, y, _, s, _, z, _, _ = path = ridge_path(fit)
+    fitted = np.sqrt(fit.weights) * y.less_mean(predicted(fit, "predict(X)"))
+    product = z @ (fitted @ path.U)
+    likeliest = ratio_with(path, product)
+    blur = abs(z) @ (s * mean_blur(fit, likeliest) + fitted_blur(fit, likeliest))
+    require(np.isfinite(blur))
+    return ratio_with(path, product + blur), likeliest, ratio_with(path, product - blur)
+
+
+def ratio_with(path: RidgePath, product: float) -> float:
+    """The ρ at which y·ŷ has this value, by bisection of its logarithm."""
+    ratio, step = float(path.s[0] ** 2 or 1), 100.0
+    while step > np.finfo(float).eps:
+        ratio *= 2.0 ** (step if (path.s * path.z) @ path.mean_at(ratio) > product else -step)
+        step /= 2
+    return ratio
