@@ -36,10 +36,5 @@ def is_degenerate(case: Case) -> bool:
     return case.params.get("n_splits") == rows or columns > rows or not np.ptp(case.X, axis=0).any()
 
 
-splitter.invariant(folds.each_row_is_tested_once)
-splitter.invariant(folds.train_is_the_complement)
-splitter.invariant(folds.makes_as_many_folds_as_asked)
-splitter.invariant(folds.fold_sizes_are_even)
-splitter.invariant(groups=("definition",), costly=True)(folds.shuffles_only_if_asked)
-splitter.invariant(groups=("contract",), costly=True)(folds.splitting_twice_gives_the_same)
+folds.add_to(splitter)
 contract.add_to(splitter)

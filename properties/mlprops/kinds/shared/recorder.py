@@ -1,0 +1,90 @@
+"""An estimator that notes what is done with it, as steps for the worker, and its notes."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlprops.engine.case import Array, Case
+
+STRIDE = 3
+"""The recorder's one parameter, which a copy has to keep."""
+
+# scikit-learn alone asks for the tags, so that import is reached only where it is installed.
+RECORDER = """\
+class Recorder:
+    fits = []
+    def __init__(self, stride=1, classifies=False):
+        self.stride, self.classifies = stride, classifies
+    def get_params(self, deep=True):
+        return {"stride": self.stride, "classifies": self.classifies}
+    def set_params(self, **params):
+        vars(self).update(params)
+        return self
+    def __sklearn_tags__(self):
+        from sklearn.utils import Tags, TargetTags
+        return Tags(self._estimator_type, TargetTags(required=True))
+    _estimator_type = property(lambda self: "classifier" if self.classifies else "regressor")
+    def fit(self, rows, targets):
+        used = self is estimator or hasattr(self, "number_")
+        self.number_, self.targets_, self.classes_ = len(self.fits), np.array(targets), np.unique(targets)
+        self.fits.append([np.array(rows), self.targets_, used, self.stride, []])
+        return self
+    def predict(self, rows):
+        answer = self.targets_[np.asarray(rows)[:, -1].astype(int) * self.stride % len(self.targets_)]
+        self.fits[self.number_][-1].append([np.array(rows), answer.copy(), None])
+        return answer
+    def score(self, rows, targets):
+        answer = float(np.cos(len(self.targets_) + np.asarray(rows)[:, -1].sum()))
+        self.fits[self.number_][-1].append([np.array(rows), np.array(targets), answer])
+        return answer"""
+
+STEPS = (
+    RECORDER,
+    f"estimator = Recorder(stride={STRIDE}, classifies=y.dtype.kind == 'i')",
+    "scores = $target",
+    "result = dict(scores if isinstance(scores, dict) else {'scores': scores}, fits=Recorder.fits[:])",
+)
+
+
+class Code(str):
+    """A parameter's value that is written into the call as it stands."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+class Record(NamedTuple):
+    """One fit of a recorder. A row that is not in `X` has the number -1."""
+
+    train: Array
+    targets: Array
+    was_used: bool
+    stride: int
+    test: Array
+    answers: Array
+    """The predictions for `test`, or the targets that `score` was given."""
+    scores: Array
+    """What `score` returned, if it was called."""
+
+
+def records(value: Any, case: Case) -> list[Record]:
+    """What the recording estimator saw, fit by fit."""
+    # Compared in single precision, so that a target may convert the table to that.
+    numbers = {row.tobytes(): number for number, row in enumerate(case.X.astype(np.float32))}
+
+    def numbered(rows: Any) -> Array:
+        return np.array([numbers.get(row.tobytes(), -1) for row in np.asarray(rows, "f4")], int)
+
+    found = []
+    for rows, targets, was_used, stride, calls in value:
+        train = numbered(rows)
+        # A look at the training score as well does no harm.
+        calls = [call for call in calls if not np.array_equal(numbered(call[0]), train)] or calls
+        calls = [call for call in calls if call[2] is not None] or calls
+        test = np.concatenate([np.empty(0, int), *(numbered(call[0]) for call in calls)])
+        answers = np.concatenate([np.empty(0), *(np.ravel(call[1]) for call in calls)])
+        scores = np.array([call[2] for call in calls if call[2] is not None])
+        found.append(Record(train, np.ravel(targets), was_used, stride, test, answers, scores))
+    return found
