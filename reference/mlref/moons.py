@@ -12,7 +12,7 @@ from mlref._samples import scattered, two_counts
 def make_moons(
     n_samples: int | Sequence[int] = 100, *, noise: float | None = None, random_state: Any = None
 ) -> tuple[Array, Array]:
-    r"""Class 0 on the arch $(\cos t, \sin t)$, class 1 on the bowl $(1 - \cos t, \frac12 - \sin t)$.
+    r"""Class 0 on the arch $(\cos t, \sin t)$, class 1 on the bowl $(1 - \cos t, 0.5 - \sin t)$.
 
     The rows of a class are evenly spaced from $t = 0$ to $t = \pi$. Each moon has a tip in the
     hollow of the other, so no line parts them.

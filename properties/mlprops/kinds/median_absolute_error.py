@@ -61,14 +61,7 @@ def matches_definition(fit: Fit) -> None:
     expect.close(fit["score"], metrics.combined(fit, median), within=score_tolerance(fit))
 
 
-@metric.invariant(costly=True)
-def is_symmetric(fit: Fit) -> None:
-    """Swapping the truth and the prediction does not change the score.
-
-    |a - b| is |b - a|.
-    """
-    swapped = fit.again(y_true=fit.y_pred, y_pred=fit.y_true)["score"]
-    expect.close(swapped, fit["score"], within=2 * score_tolerance(fit), what="score when swapped")
+metric.invariant(costly=True)(metrics.is_symmetric)
 
 
 @metric.invariant(groups=("definition",), costly=True)

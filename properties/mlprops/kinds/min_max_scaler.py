@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from mlprops import strategies
 from mlprops.engine import expect
 from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit
@@ -14,7 +11,6 @@ from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import attribute
 from mlprops.kinds.shared import contract, scalers, tables
 from mlprops.kinds.shared.scalers import magnitudes
-from mlprops.strategies import Draw, Recipe
 
 RANGES = ((0, 1), (-1, 1), (0, 10), (2, 5), (-3, -1), (0.25, 1), (-2, 0), (1, 1.5))
 
@@ -44,12 +40,7 @@ scaler = Kind(
     ],
 )
 scaler.degenerate(tables.is_degenerate)
-
-
-@scaler.cases
-def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    X = draw(strategies.tables(recipe))
-    return {"X": X, "queries": draw(strategies.queries(X, recipe))}
+scaler.cases(scalers.cases)
 
 
 def normalised(fit: Fit, rows: Array) -> tuple[Array, Array]:
@@ -137,10 +128,7 @@ def inverse_restores_the_input(fit: Fit) -> None:
     kept = inside | ((greatest > least) & (not fit.param("clip")))
     # The range's own offset is added and taken off again, in units of the column's width.
     detour = (abs(low) + abs(high)) / (high - low) * np.where(greatest > least, greatest - least, 1)
-    within = fit.rounding(magnitudes(fit) + abs(fit.queries) + detour)
-    expect.close(
-        fit["inverse_transform"], fit.queries, within=within, what="inverse_transform", where=kept
-    )
+    scalers.expect_restored(fit, where=kept, detour=detour)
 
 
 scaler.invariant(groups=("definition",), costly=True)(scalers.columns_are_independent)

@@ -12,7 +12,6 @@ from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import attribute
-from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, scalers, tables
 from mlprops.kinds.shared.scalers import magnitudes
@@ -46,10 +45,9 @@ scaler.degenerate(tables.is_degenerate)
 
 @scaler.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    X = draw(strategies.tables(recipe))
-    case = {"X": X, "queries": draw(strategies.queries(X, recipe))}
+    case = scalers.cases(draw, recipe)
     if draw(strategies.sometimes(5)):
-        case["sample_weight"] = draw(strategies.weights(len(X), whole=True))
+        case["sample_weight"] = draw(strategies.weights(len(case["X"]), whole=True))
     return case
 
 
@@ -163,12 +161,8 @@ def inverse_restores_the_input(fit: Fit) -> None:
 
     z·σ + μ is x again. In a constant column only the constant itself has to come back.
     """
-    X, _, varies, _, blur = columns(fit)
-    kept = varies | np.equal(fit.queries, X[0])
-    within = blur + fit.rounding(fit.queries)
-    expect.close(
-        fit["inverse_transform"], fit.queries, within=within, what="inverse_transform", where=kept
-    )
+    X, _, varies, _, _ = columns(fit)
+    scalers.expect_restored(fit, where=varies | np.equal(fit.queries, X[0]))
 
 
 @scaler.invariant(groups=("definition",), costly=True)
@@ -178,9 +172,7 @@ def units_do_not_matter(fit: Fit) -> None:
     μ and σ shift and stretch with the column, and cancel.
     """
     require(fit.param("with_mean") and fit.param("with_std"))
-    moved = fit.again(Scenario(only=["transform"]), X=4 * fit.X - 7, queries=4 * fit.queries - 7)
-    within = transform_tolerance(fit) + transform_tolerance(moved)
-    expect.close(moved["transform"], fit["transform"], within=within, what="transform of 4x - 7")
+    scalers.expect_units_to_cancel(fit)
 
 
 scaler.invariant(groups=("definition",), costly=True)(scalers.columns_are_independent)

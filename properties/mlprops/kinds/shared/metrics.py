@@ -1,4 +1,4 @@
-"""What the metrics of regression have in common."""
+"""What the metrics have in common."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from mlprops import strategies
+from mlprops.engine import expect
 from mlprops.engine.case import Array, Case, Input
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Parameter
@@ -28,6 +29,7 @@ FLAWS = ("one row", "constant table", "constant column", "perfect fit", "column 
 
 
 def score_axes(case: Case) -> tuple[int, ...]:
+    """A number; or one for each output, with `multioutput="raw_values"`."""
     is_raw = case.params.get("multioutput") == "raw_values"
     return (as_columns(case.y_true).shape[1],) if is_raw else ()
 
@@ -41,7 +43,9 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     if recipe.table and recipe.table.y is not None:
         y_true = own_labels(recipe, numeric=True)[:, None]
     rng = draw(strategies.generators())
-    near = y_true + rng.integers(-8, 9, y_true.shape) / draw(st.sampled_from([1, 1, 8, 10]))
+    # A stress would round the finest errors away.
+    fineness = draw(st.sampled_from([1, 1, 8, 10] if recipe.stressed else [1, 1, 8, 10, 4096]))
+    near = y_true + rng.integers(-8, 9, y_true.shape) / fineness
     y_pred = draw(st.sampled_from([near, near, near[::-1]]))
     exact_share = 1 if recipe.flaw == "perfect fit" else draw(st.sampled_from([0, 0, 0.4]))
     y_pred = np.where(rng.random(y_true.shape) < exact_share, y_true, y_pred)
@@ -86,7 +90,14 @@ def errors(case: Case) -> Array:
 def error_tolerance(fit: Fit) -> Array:
     """For each output, how far the target's own subtraction may be out."""
     sizes = [abs(as_columns(fit.without_offset(y, "targets"))) for y in (fit.y_true, fit.y_pred)]
-    return np.asarray(fit.rounding(np.maximum(*sizes).max(axis=0)))
+    # A target in float32 rounds its inputs first, offset and all.
+    lost = sum(abs(as_columns(fit.as_seen(y) - y)) for y in (fit.y_true, fit.y_pred))
+    return np.asarray((fit.rounding(np.maximum(*sizes)) + lost).max(axis=0))
+
+
+def mean_square(fit: Fit, values: Array) -> Array:
+    """The weighted mean of the squares in each column."""
+    return np.asarray(np.average(values**2, axis=0, weights=fit.weights))
 
 
 def combined(fit: Fit, scores: Array) -> Any:
@@ -95,3 +106,19 @@ def combined(fit: Fit, scores: Array) -> Any:
     if multioutput == "raw_values":
         return scores
     return np.average(scores, weights=multioutput if isinstance(multioutput, list) else None)
+
+
+def latitude_of_score(fit: Fit) -> Any:
+    latitude = fit.outputs["score"].latitude
+    assert latitude
+    return latitude(fit)
+
+
+def is_symmetric(fit: Fit) -> None:
+    """Swapping the truth and the prediction does not change the score.
+
+    The score depends only on how far each is from the other.
+    """
+    swapped = fit.again(y_true=fit.y_pred, y_pred=fit.y_true)["score"]
+    within = 2 * latitude_of_score(fit)
+    expect.close(swapped, fit["score"], within=within, what="score when swapped")

@@ -1,13 +1,19 @@
 """Invariants of every scaler: each column goes through an affine map of its own."""
 
+from __future__ import annotations
+
+from typing import Any
+
 import numpy as np
 
+from mlprops import strategies
 from mlprops.engine import expect
 from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit
 from mlprops.engine.outputs import method
 from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import require
+from mlprops.strategies import Draw, Recipe
 
 TRANSFORM = method("transform", "columns")
 INVERSE = method(
@@ -18,9 +24,34 @@ INVERSE = method(
 )
 
 
+def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
+    X = draw(strategies.tables(recipe))
+    return {"X": X, "queries": draw(strategies.queries(X, recipe))}
+
+
 def magnitudes(fit: Fit) -> Array:
     """The largest number in each training column, which sets how much rounding it suffers."""
     return np.asarray(abs(fit.X).max(axis=0))
+
+
+def latitude_of_transform(fit: Fit) -> Array:
+    latitude = fit.outputs["transform"].latitude
+    assert latitude
+    return np.asarray(latitude(fit))
+
+
+def expect_restored(fit: Fit, *, where: Array, detour: Any = 0.0) -> None:
+    """The queries come back. `detour` is whatever else was added and taken off on the way."""
+    within = fit.rounding(magnitudes(fit) + abs(fit.queries) + detour)
+    expect.close(
+        fit["inverse_transform"], fit.queries, within=within, what="inverse_transform", where=where
+    )
+
+
+def expect_units_to_cancel(fit: Fit) -> None:
+    moved = fit.again(Scenario(only=["transform"]), X=4 * fit.X - 7, queries=4 * fit.queries - 7)
+    within = latitude_of_transform(fit) + latitude_of_transform(moved)
+    expect.close(moved["transform"], fit["transform"], within=within, what="transform of 4x - 7")
 
 
 def columns_are_independent(fit: Fit) -> None:
@@ -33,8 +64,6 @@ def columns_are_independent(fit: Fit) -> None:
     alone = fit.again(
         Scenario(only=["transform"]), X=fit.X[:, column], queries=fit.queries[:, column]
     )
-    latitude = fit.outputs["transform"].latitude
-    assert latitude
-    within = 2 * latitude(fit)[:, column]
+    within = 2 * latitude_of_transform(fit)[:, column]
     what = f"transform of column {column[0]} alone"
     expect.close(alone["transform"], fit["transform"][:, column], within=within, what=what)

@@ -1,0 +1,55 @@
+"""A dataset of two interleaved half circles."""
+
+import math
+
+from mlprops.engine.fit import Fit
+from mlprops.engine.kind import FUNCTION, Kind
+from mlprops.kinds.shared import arcs, samples
+from mlprops.kinds.shared.arcs import Arc
+
+MOONS = (Arc(0j, 1.0, 1j, math.pi / 2), Arc(1 + 0.5j, 1.0, -1j, math.pi / 2))
+
+generator = Kind(
+    "make-moons",
+    sklearn="sklearn.datasets:make_moons",
+    aliases=("moons",),
+    inputs=[],
+    outputs=arcs.OUTPUTS,
+    parameters=arcs.PARAMETERS,
+    conventions=[arcs.NUMBERING],
+    steps=FUNCTION,
+    stresses=(),
+    flaws=samples.FLAWS,
+)
+
+
+@generator.invariant
+def half_circles_interleave(fit: Fit) -> None:
+    """Without noise, class 0 is on the upper half of the unit circle about (0, 0), and class 1 on
+    the lower half of that about (1, 0.5).
+
+    So each has a tip in the hollow of the other. With noise, no row is further from its half
+    circle than a Gaussian draw ever strays.
+    """
+    arcs.expect_on_arcs(fit, MOONS)
+
+
+@generator.invariant
+def rows_go_from_tip_to_tip(fit: Fit) -> None:
+    """Without noise, each class is spread along its whole half circle, and no point comes twice.
+
+    The angles may be evenly spaced or uniformly drawn.
+    """
+    arcs.expect_arcs_covered(fit, MOONS)
+
+
+@generator.invariant
+def noise_is_as_asked(fit: Fit) -> None:
+    """Each coordinate of each row gets its own Gaussian noise, with standard deviation `noise`.
+
+    A row's distance from its moon's centre then has Rice's distribution, whatever its angle was.
+    """
+    arcs.expect_gaussian_noise(fit, MOONS)
+
+
+arcs.add_to(generator)
