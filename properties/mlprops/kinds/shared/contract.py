@@ -58,7 +58,7 @@ def results_do_not_change_later(fit: Fit) -> None:
     That happens when a buffer is kept and used again.
     """
     other = {name: array[::-1] for name, array in fit.case.inputs.items() if array.ndim}
-    later = fit.again(Scenario(then=["$use_other"], other=other))
+    later = fit.again(Scenario(only=list(fit.found), then=["$use_other"], other=other))
     expect_identical(later, fit, "after a later call")
 
 
@@ -68,7 +68,8 @@ def using_leaves_the_model_alone(fit: Fit) -> None:
     Only `fit` learns. A method that updates the model lets test data leak into it.
     """
     other = {"queries": fit.case.inputs["queries"][:1]}
-    used = fit.again(Scenario(["$setup", "$use_other"], other=other, needs_model=True))
+    steps = ["$setup", "$use_other"]
+    used = fit.again(Scenario(steps, only=list(fit.found), other=other, needs_model=True))
     expect_same_answers(used, fit, "after other queries", same_model=True)
 
 
