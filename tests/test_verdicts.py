@@ -1,9 +1,20 @@
 """Every seeded fault is caught, and no correct variant is accused."""
 
+import subprocess
+import sys
+
 import pytest
 
 from mlprops import kinds
+from mlprops.reports.causes import causes
 from tests import seeded
+
+FIX = "target = next(cls for cls in faulty.__mro__ if 'variants' in cls.__module__)"
+
+
+def exit_status(script, folder):
+    (folder / "script.py").write_text(script, encoding="utf-8")
+    return subprocess.run([sys.executable, folder / "script.py"]).returncode
 
 
 def cases(folder):
@@ -27,12 +38,17 @@ def test_kind_has_enough_faults_and_variants(kind):
 
 
 @pytest.mark.parametrize(("kind", "fault"), cases("faults"))
-def test_fault_is_caught(check, kind, fault):
+def test_fault_is_caught_with_a_script_that_passes_once_it_is_fixed(check, kind, fault, tmp_path):
     result = check(fault, kind=kind, effort="quick")
     if not result.violations:
         result = check(fault, kind=kind)
     assert result.violations
     assert not crashed_invariants(result)
+
+    script = causes(result)[0].first.script
+    assert exit_status(script, tmp_path) == 1
+    if isinstance(fault, type):  # A faulty class overrides one step of a correct one.
+        assert exit_status(script.replace(" as target\n", f" as faulty\n{FIX}\n"), tmp_path) == 0
 
 
 @pytest.mark.parametrize(("kind", "variant"), cases("variants"))

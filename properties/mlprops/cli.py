@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import random
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,12 +14,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mlprops import kinds
-from mlprops.errors import CouldNotCheck
+from mlprops.errors import CouldNotCheck, printable
 from mlprops.options import EFFORTS, PRECISIONS, literal
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
     from mlprops.reports.model import Report
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -29,7 +29,7 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except CouldNotCheck as problem:
             click.echo(
-                f"mlprops: {ascii(problem) if not str(problem).isprintable() else problem}",
+                f"mlprops: {printable(str(problem))}",
                 err=True,
             )
             sys.exit(2)
@@ -39,6 +39,8 @@ class Commands(click.Group):
 @click.version_option(package_name="mlprops")
 def main() -> None:
     """Check an implementation of a classical machine-learning algorithm against its definition."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has a tick.
 
 
 def _pairs(
@@ -56,7 +58,9 @@ def _pairs(
 def _seed(ctx: click.Context, option: click.Parameter, text: str | None) -> int | None:
     if text == "random":
         return random.randrange(10**6)
-    return None if text is None else int(click.INT.convert(text, option, ctx))
+    if text is not None and not text.isdecimal():
+        raise CouldNotCheck(f"--seed takes a whole number or 'random', not {text!r}.")
+    return None if text is None else int(text)
 
 
 def _saving_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -159,7 +163,7 @@ def list_kinds(kind: str | None) -> None:
     if kind:
         from mlprops.reports import listing
 
-        listing.show(kinds.load(kind), _console())
+        listing.show(kinds.load(kind))
     else:
         for name in kinds.files():
             click.echo(f"{name:<23}{kinds.summary(name)}")
@@ -172,13 +176,6 @@ def adapter(kind: str) -> None:
     from mlprops.reports import listing
 
     click.echo(listing.adapter(kinds.load(kind)))
-
-
-def _console() -> Console:
-    from rich.console import Console
-
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    return Console(highlight=False, width=None if sys.stdout.isatty() else 100)
 
 
 @contextlib.contextmanager
@@ -202,13 +199,12 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
 def _finish(report: Report, json: Path | None, html: Path | None, scripts: Path | None) -> None:
     from mlprops.reports import terminal
 
-    console = _console()
-    terminal.show(report, console)
-    if report.effort and (report.violations or report.seed):
-        advice = " --scripts DIR saves a script that reproduces each." * (
-            bool(report.violations) and not scripts
-        )
-        console.print(f"Seed {report.seed}.{advice}", style="dim", markup=False)
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else terminal.WIDTH
+    lines = list(terminal.Layout(min(columns, terminal.WIDTH)).report(report))
+    if report.violations or report.seed:
+        advice = " --scripts DIR saves a script that reproduces each violation."
+        lines.append(f"Seed {report.seed}.{advice if report.violations and not scripts else ''}")
+    click.echo("\n".join(lines))
     if json:
         report.save_json(json)
     if html:

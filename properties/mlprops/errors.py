@@ -18,3 +18,8 @@ def unknown(what: str, name: str, known: Iterable[str]) -> CouldNotCheck:
     else:
         advice = ""
     return CouldNotCheck(f"No {what} {name!r}.{advice}")
+
+
+def printable(text: str) -> str:
+    """Text from a target or a file, with control characters spelt out so that they do nothing."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

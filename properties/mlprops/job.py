@@ -85,9 +85,9 @@ class Job:
         rng = random.Random(f"{self.kind.name} {self.options.seed}")
         try:
             if self.options.data is not None:
-                from mlprops.engine import own_data
+                from mlprops.own_data import cases
 
-                return own_data.cases(self.kind, self.options, self.fixed, rng)
+                return cases.draw(self.kind, self.options, self.fixed, rng)
             recipes = generate.recipes(self.kind, self.fixed, rng)
             plan = [next(recipes) for _ in range(self.options.budget.cases)]
             return generate.draw_cases(self.kind, plan, self.fixed, rng)

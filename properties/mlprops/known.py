@@ -48,7 +48,7 @@ def replay(
         ]
         if not saved:
             raise CouldNotCheck(
-                f"{failure.report} has no counterexample for the known failure {failure.invariant}. "
+                f"{failure.report} has no counterexample of {failure.invariant}. "
                 "Check without listing it, and save the report with --json."
             )
         for verdict in saved:

@@ -102,7 +102,7 @@ class Options:
             if isinstance(value := getattr(self, name), str):
                 object.__setattr__(self, name, [value])
         for name, values in self.fixed.items():
-            if not values or any(literal(repr(value)) != value for value in values):
+            if not values or any(repr(literal(repr(value))) != repr(value) for value in values):
                 raise CouldNotCheck(
                     f"The value of {name} must be a number, string, None, or a list or tuple of "
                     "them. Bind anything else in a subclass or an adapter."

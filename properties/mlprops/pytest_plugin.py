@@ -93,7 +93,7 @@ def _checked_once(source: Source, kind: Kind, options: Options, folder: Path, ke
 
 
 def _conclude(result: Result, invariant: str) -> None:
-    """One test stands for the invariant in all its groups, and takes the worst of their verdicts."""
+    """One test stands for the invariant in all its groups, and takes their worst verdict."""
     verdicts = [verdict for verdict in result.invariants if verdict.name == invariant]
     by_status = {verdict.status: verdict for verdict in reversed(verdicts)}
     if any(verdict.no_longer_fails for verdict in verdicts):

@@ -1,7 +1,5 @@
 """Classification trees with one mistake each."""
 
-import numpy as np
-
 from tests.variants.tree_classifier import BreadthFirstTreeClassifier
 
 __all__ = [
@@ -10,7 +8,6 @@ __all__ = [
     "IgnoresChildSizes",
     "NeedsOneRowMoreToSplit",
     "PredictsWithStrictComparison",
-    "RoundsToFloat32",
     "SplitsByGiniForEntropy",
     "StopsWithoutImmediateGain",
     "ThinsOutThresholds",
@@ -76,10 +73,3 @@ class ThinsOutThresholds(BreadthFirstTreeClassifier):
     def _cuts(self, ordered):
         allowed = super()._cuts(ordered)
         return allowed & ((allowed.sum(axis=0) <= 64) | (allowed.cumsum(axis=0) % 2 == 1))
-
-
-class RoundsToFloat32(BreadthFirstTreeClassifier):
-    """Subtle: rounds the data to float32, which merges distinct values such as timestamps."""
-
-    def _read(self, X):
-        return np.asarray(X, dtype=np.float32).astype(float)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -42,7 +42,7 @@ class Case:
     """For targets that draw from NumPy's or Python's global generator."""
     stress: Stress | None = None
     calm: Case | None = None
-    """The same case before its `stress` was applied."""
+    """The same case without its `stress`."""
     narrow: tuple[str, ...] = ()
     """The inputs that the stress has given another type than float64."""
 
@@ -72,6 +72,12 @@ class Case:
         if "sample_weight" in self.inputs:
             return self.sample_weight.astype(float)
         return np.ones(len(next(iter(self.inputs.values()))))
+
+    @property
+    def drawn(self) -> Case:
+        """The case before any stress was applied. A user's own table came with its stress."""
+        is_own = self.stress and self.stress.effect == "own"
+        return replace(self, stress=None, calm=None) if is_own else self.calm or self
 
     @property
     def size(self) -> int:

@@ -1,6 +1,5 @@
 """Turn the cases on which invariants failed into findings that a reader can act on."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -25,6 +24,10 @@ class Finding:
     notes: list[str] = field(default_factory=list)
     cause: "Finding | None" = None
     """An earlier finding whose counterexample breaks this invariant too."""
+    rivals: list[tuple[Outcome, Fit]] = field(default_factory=list)
+    """How it fails under the other inferred conventions. A fix may turn out to follow any."""
+    needs_seed: bool = True
+    """It fails differently if the global generators are in another state."""
 
 
 def first_finding(
@@ -55,20 +58,48 @@ def _confirmed(judge: Judge, invariant: Invariant, group: str, case: Case) -> Fi
     return Finding(invariant, group, outcome, fit)
 
 
-def explain(judge: Judge, finding: Finding, earlier: Sequence[Finding], calls: int) -> Finding:
+def explain(
+    judge: Judge, finding: Finding, earlier: Sequence[Finding], calls: int, keep_values: bool
+) -> Finding:
     """Shrink a finding, or trace it to an earlier one, and say what else is known of it."""
     invariant, group, stress = finding.invariant, finding.group, finding.fit.case.stress
     hung = losses(finding.fit) >= LOSS_COSTS["hung"]
     for cause in () if hung else earlier:
         case = cause.fit.case
         is_original = cause.group == group and not cause.cause and case.stress == stress
-        if is_original and _is_due_to_stress(judge, invariant, case):
-            if same := _confirmed(judge, invariant, group, case):
-                return replace(same, cause=cause, notes=_notes(judge, same) + finding.notes)
+        same = _confirmed(judge, invariant, group, case) if is_original else None
+        if same and _is_due_to_stress(judge, invariant, case):
+            return _annotated(judge, replace(same, cause=cause, notes=finding.notes))
     if hung:
         return finding
-    smaller = _confirmed(judge, invariant, group, _shrunk(judge, finding, calls)) or finding
-    return replace(smaller, notes=_notes(judge, smaller) + finding.notes)
+    smaller = (
+        _confirmed(judge, invariant, group, _shrunk(judge, finding, calls, keep_values)) or finding
+    )
+    return _annotated(judge, replace(smaller, notes=finding.notes))
+
+
+def _annotated(judge: Judge, finding: Finding) -> Finding:
+    if losses(finding.fit):
+        return finding
+    reseeded = replace(finding.fit.case, seed=finding.fit.case.seed + 1)
+    rivals = _under_other_conventions(judge, finding.invariant, finding.fit)
+    return replace(
+        finding,
+        notes=_notes(judge, finding) + finding.notes,
+        rivals=[rival for rival in rivals if rival[0].violation],
+        needs_seed=judge.verdict(finding.invariant, reseeded)[0].detail != finding.outcome.detail,
+    )
+
+
+def _under_other_conventions(
+    judge: Judge, invariant: Invariant, fit: Fit
+) -> list[tuple[Outcome, Fit]]:
+    return [
+        judge.verdict(invariant, replace(fit.case, conventions={**judge.conventions, name: option}))
+        for name in judge.inferred
+        for option in judge.kind.conventions[name].options
+        if name in fit.consulted and option != judge.conventions[name]
+    ]
 
 
 def _is_due_to_stress(judge: Judge, invariant: Invariant, case: Case) -> bool:
@@ -76,11 +107,19 @@ def _is_due_to_stress(judge: Judge, invariant: Invariant, case: Case) -> bool:
     return not case.calm or judge.verdict(invariant, case.calm)[0].status != "violated"
 
 
-def _shrunk(judge: Judge, finding: Finding, calls: int) -> Case:
+def _shrunk(judge: Judge, finding: Finding, calls: int, keep_values: bool) -> Case:
     original, invariant = finding.fit.case, finding.invariant
     data_group = judge.kind.group(original)
     # A contract case may shrink from degenerate data to ordinary data, but not the other way.
     allowed = {data_group, "definition"} if finding.group == "contract" else {data_group}
+
+    def excusing_conventions(fit: Fit) -> int:
+        return sum(
+            not rival.violation for rival, _ in _under_other_conventions(judge, invariant, fit)
+        )
+
+    # A bug must not shrink into a mere difference of convention.
+    excuses = excusing_conventions(finding.fit)
 
     def still_fails(calm: Case) -> bool:
         nonlocal calls
@@ -94,27 +133,28 @@ def _shrunk(judge: Judge, finding: Finding, calls: int) -> Case:
         return (
             outcome.status == "violated"
             and outcome.symptom == finding.outcome.symptom
+            and excusing_conventions(fit) <= excuses
             and _is_due_to_stress(judge, invariant, case)
         )
 
     constants = [*judge.fixed, *judge.unspoken]
-    calm = Shrinker(judge.kind, original.calm or original, still_fails, constants).smallest()
+    calm = Shrinker(judge.kind, original.drawn, still_fails, constants).smallest(keep_values)
     return judge.prepared(calm, original.stress) or original
 
 
 def _notes(judge: Judge, finding: Finding) -> list[str]:
     case, notes = finding.fit.case, []
-    if losses(finding.fit):
-        return notes
     if case.stress and case.calm:
         notes.append(_onset(judge, finding.invariant, case.calm, case.stress))
     if not case.stress:
         notes += _accepting_conventions(judge, finding)
-    for name in judge.unspoken.keys() & finding.fit.consulted:
-        notes.append(
-            f"The target takes no {name}, and {judge.unspoken[name]!r} fits it best; "
-            f"if that is wrong, give --param {name}=VALUE."
-        )
+    guessed = [
+        f"{name}={value!r}"
+        for name, value in judge.unspoken.items()
+        if name in finding.fit.consulted and len(judge.kind.parameters[name].absent) > 1
+    ]
+    if guessed:
+        notes.append(f"It was probed as {', '.join(guessed)}; --param declares otherwise.")
     if finding.fit.run.failures and not case.stress:
         notes.append("To decline what it does not support, a target raises NotImplementedError.")
     return notes
@@ -142,10 +182,11 @@ def _accepting_conventions(judge: Judge, finding: Finding) -> list[str]:
     notes = []
     for name, convention in judge.kind.conventions.items():
         for option in convention.options if convention.sort == "declared" else ():
-            lenient = copy.copy(judge)
-            lenient.conventions = {**judge.conventions, name: option}
+            lenient = judge.under(name, option)
             case = lenient.prepared(finding.fit.case)
-            if case and lenient.verdict(finding.invariant, case)[0].status == "held":
+            # A convention that changes the case proves nothing by making the invariant fall silent.
+            passing = ("held",) if convention.adapt else ("held", "skipped")
+            if case and lenient.verdict(finding.invariant, case)[0].status in passing:
                 notes.append(f"If this is on purpose, --convention {name}={option} accepts it.")
                 break
     return notes

@@ -70,8 +70,9 @@ class Fit:
                 raise Skip
             raise NotApplicable(key.replace("(X)", ""))
         if problem := self.problem(key):
-            # On an original case `well_formed` reports it. On a derived one nobody else would.
-            raise problem if self.origin else Skip
+            # `well_formed` reports it, unless it only shows on a derived case.
+            is_new = self.origin and not (key in self.origin.found and self.origin.problem(key))
+            raise problem if is_new else Skip
         return self.found[key]
 
     def has(self, key: str) -> bool:
@@ -116,9 +117,10 @@ class Fit:
 
     def takes(self, name: str) -> bool:
         """Whether the target accepts this parameter or input, or has this method."""
+        self.consulted.add(name)
         return self.bench.takes(name)
 
-    def again(self, scenario: Scenario | None = None, **changes: Any) -> Fit:
+    def again(self, scenario: Scenario | None = None, /, **changes: Any) -> Fit:
         """The outputs for a derived case: other inputs, parameters or `seed`.
 
         `None` removes an optional input. A crash there violates the invariant that asked.
@@ -167,7 +169,7 @@ class Fit:
         """`values` less the stress's offset, which careful code cancels exactly."""
         stress = self.case.stress
         if stress and stress.effect == "own":
-            return values - np.median(values, axis=0)
+            return np.asarray(values - np.median(values, axis=0))
         return values - (stress.offset if stress and stress.space == space else 0.0)
 
     def as_seen(self, values: Array) -> Array:

@@ -67,7 +67,7 @@ def draw_cases(
     rng: random.Random,
 ) -> list[tuple[Case, Stress | None]]:
     """One calm case for each recipe, with the stress that is in store for it."""
-    cases = []
+    cases: list[tuple[Case, Stress | None]] = []
 
     @settings(
         settings.get_profile("default"),
@@ -111,6 +111,8 @@ def stressed(calm: Case, stress: Stress, kind: Kind, fixed: Collection[str]) -> 
     arrays = [calm.inputs[name] for name in names]
     if not names or not all(a.dtype.kind in "iuf" and stress.can_hold(a) for a in arrays):
         return None
+    if stress.effect == "own":
+        return replace(calm, stress=stress, calm=_tamed(calm, kind))
     return replace(
         calm,
         inputs={**calm.inputs, **{name: stress.apply(calm.inputs[name]) for name in names}},
@@ -119,6 +121,18 @@ def stressed(calm: Case, stress: Stress, kind: Kind, fixed: Collection[str]) -> 
         calm=calm,
         narrow=tuple(names) if stress.dtype != "float64" else (),
     )
+
+
+def _tamed(case: Case, kind: Kind) -> Case:
+    """The same case with every column moved to start at zero, and stretched to a width of 8."""
+    inputs = dict(case.inputs)
+    for space in ("features", "targets"):
+        names = kind.in_space(space, inputs)
+        for name in names:
+            first = case.inputs[names[0]]
+            width = np.ptp(first, axis=0)
+            inputs[name] = 8 * (inputs[name] - first.min(axis=0)) / np.where(width > 0, width, 1)
+    return replace(case, inputs=inputs)
 
 
 def _rescaled(

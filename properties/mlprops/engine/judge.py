@@ -1,5 +1,6 @@
 """Run cases on one target, and judge invariants on what comes back."""
 
+import copy
 import functools
 import re
 from collections import Counter
@@ -55,6 +56,8 @@ class Judge:
         """Parameters that the user has bound with `functools.partial`."""
         self.precision = "float64"
         self.conventions: dict[str, str] = {}
+        self.inferred: list[str] = []
+        """The conventions that were probed, and so could be mistaken if the target is broken."""
         self.unspoken: dict[str, Any] = {}
         """The probed values of parameters that the target does not take."""
         self._oracle = functools.cache(oracle)
@@ -64,6 +67,10 @@ class Judge:
         self.conventions = {n: value for n, value in guess.items() if n in self.kind.conventions}
         self.unspoken = {n: value for n, value in guess.items() if n in self.kind.parameters}
         return self
+
+    def under(self, convention: str, option: str) -> Self:
+        """A judge of the same target that assumes one other convention."""
+        return copy.copy(self).assume({**self.conventions, **self.unspoken, convention: option})
 
     def takes(self, name: str) -> bool:
         return self.target.calls.takes(name) or name in self.target.signature.methods

@@ -76,7 +76,7 @@ def best_guess(
     assume: Callable[[dict[str, Any]], Judge],
     evidence: Sequence[tuple[Invariant, Case]],
 ) -> dict[str, Any]:
-    """The values under which the evidence holds best. Each unknown's likeliest value comes first."""
+    """The values under which the evidence holds best. Each unknown's likeliest comes first."""
     likeliest = {name: options[0] for name, options in unknowns.items()}
     guesses = (
         likeliest | dict(zip(names, values))

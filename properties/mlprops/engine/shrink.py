@@ -22,7 +22,8 @@ class Shrinker:
     ) -> None:
         self.kind, self.case, self.still_fails, self.fixed = kind, case, still_fails, fixed
 
-    def smallest(self) -> Case:
+    def smallest(self, keep_values: bool) -> Case:
+        """With `keep_values`, what is left is still made of the user's own rows."""
         try:
             before = None
             while before is not self.case:
@@ -30,8 +31,9 @@ class Shrinker:
                 self._simplify_parameters()
                 for axis in sorted(self.kind.sizes(self.case.inputs), key="rows".__eq__):
                     self._shorten(axis)
-                self._simplify_arrays()
-                if before is self.case:
+                if not keep_values:
+                    self._simplify_arrays()
+                if not keep_values and before is self.case:
                     self._simplify_entries()
         except OutOfCalls:
             pass
@@ -107,10 +109,12 @@ class Shrinker:
         for name, array in self.case.inputs.items():
             if array.dtype.kind == "f" and array.size <= READABLE:
                 for index in np.ndindex(array.shape):
-                    value = array[index]
-                    for simpler in dict.fromkeys([0.0, 1.0, np.trunc(value / 2), np.trunc(value)]):
+                    value = float(array[index])
+                    for simpler in dict.fromkeys(
+                        [0.0, 1.0, float(int(value / 2)), float(int(value))]
+                    ):
                         changed = self.case.inputs[name].copy()
-                        changed[index] = simpler + 0.0
+                        changed[index] = simpler
                         if simpler == value or self._attempt_inputs(**{name: changed}):
                             break
 

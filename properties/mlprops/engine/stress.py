@@ -54,11 +54,12 @@ class Stress:
     def code(self, values: str, columns: int) -> str:
         """The stress as a Python expression, for readers and for `apply` alike."""
         power = f"2.0**{self.exponent}"
+        squeezed = f"np.r_[np.ones((1, {columns})), {power} * np.eye({columns})[1:]]"
         code = {
             "offset": f"{values} + 1e{self.exponent}",
             "scale": f"{values} * {power}",
             "mixed": f"{values} * np.array([{power}] + [1] * {columns - 1})",
-            "squeeze": f"{values} @ np.r_[np.ones((1, {columns})), {power} * np.eye({columns})[1:]]",
+            "squeeze": f"{values} @ {squeezed}",
         }.get(self.effect, values)
         return code if self.dtype == "float64" else f"({code}).astype(np.{self.dtype})"
 

@@ -65,6 +65,7 @@ class Trial:
         judge = self.judge
         unknowns = self._unknowns()
         judge.assume({name: options[0] for name, options in unknowns.items()})
+        judge.inferred = [name for name in judge.conventions if len(unknowns[name]) > 1]
         judge.precision = self.options.precision or probe.precision(judge, self._ordinary_cases())
         self._judge_all(spread, advance)
         self._refuse_if_never_ran()
@@ -173,6 +174,8 @@ class Trial:
                 self.findings[name, group] = finding
                 # Later failures in a group mostly have the same cause, and get fewer calls.
                 share = calls // (1 + sum(f.group == group and not f.cause for f in earlier)) ** 2
-                self.findings[name, group] = findings.explain(self.judge, finding, earlier, share)
+                self.findings[name, group] = findings.explain(
+                    self.judge, finding, earlier, share, keep_values=self.options.data is not None
+                )
             else:
                 failures.clear()

@@ -12,7 +12,6 @@ from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import Kind
 from mlprops.engine.outputs import method
-from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import classifiers, contract, neighbours, tables
 from mlprops.kinds.shared.classifiers import expect_among, membership, probabilities
 from mlprops.kinds.shared.compare import exactly_where
@@ -21,14 +20,7 @@ from mlprops.strategies import Draw, Recipe
 knn = Kind(
     "knn-classifier",
     sklearn="sklearn.neighbors:KNeighborsClassifier",
-    aliases=(
-        "knn",
-        "k neighbors",
-        "k neighbours",
-        "nearest neighbor",
-        "nearest neighbour",
-        "k nearest",
-    ),
+    aliases=neighbours.NAMES,
     inputs=[tables.TABLE, tables.LABELS, tables.QUERIES],
     outputs=[
         *method("predict", labels=True, training=False),
@@ -113,7 +105,6 @@ def agrees_with_sklearn(fit: Fit) -> None:
     Ties are left out: scikit-learn itself breaks them differently at different sizes.
     """
     unique = possible_winners(fit).sum(axis=1) == 1
-    require(unique.any())
     expect.equal(fit["predict"], fit.sklearn()["predict"], what="predict", where=unique)
 
 

@@ -38,7 +38,7 @@ def has_variance(fit: Fit) -> bool:
 def can_be_scored(fit: Fit) -> bool:
     """Whitening divides by each variance, so it is undefined if one is zero."""
     return has_variance(fit) and (
-        not fit.param("whiten") or spectrum(fit).resolved[: kept(fit)].all()
+        not fit.param("whiten") or all(spectrum(fit).resolved[: kept(fit)])
     )
 
 

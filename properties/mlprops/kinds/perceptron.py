@@ -22,7 +22,7 @@ from mlprops.strategies import Draw, Recipe
 # standard normal weights, whose length exceeds its root mean square by 8 with a chance under 1e-13.
 LEAST_RATE = 0.01
 START_EXCESS = 8
-MOST_STEPS = 50_000
+MOST_STEPS = 100_000
 """Rows times epochs: what a plain Python loop that never stops early does in a moment."""
 
 perceptron = Kind(
@@ -186,16 +186,12 @@ def learning_rate_matters(fit: Fit) -> None:
     rate = fit.param("eta0") * 2.718
     for y in (fit.y, classes[membership(fit)[:, 0].astype(int)]):
         weights = [linear.weights(fit.again(y=y, eta0=eta0)) for eta0 in (fit.param("eta0"), rate)]
-        if not np.array_equal(*weights):
+        if not np.array_equal(weights[0], weights[1]):
             return expect.reached()
     return expect.that(False, f"eta0={rate:g} gives the very same weights")
 
 
-@perceptron.unique("decision_function", given_the_model=True)
-def score_tolerance(fit: Fit) -> Array:
-    return linear.score_tolerance(fit, fit.queries)
-
-
+perceptron.unique("decision_function", given_the_model=True)(linear.query_score_tolerance)
 perceptron.unique("predict", given_the_model=True)(linear.prediction_tolerance)
 perceptron.invariant(linear.score_is_affine)
 perceptron.invariant(linear.predicts_the_best_score)

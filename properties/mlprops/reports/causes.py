@@ -44,4 +44,12 @@ def causes(result: Result) -> list[Cause]:
         else:
             found.append(cause := Cause(verdict, []))
         home[verdict.name, verdict.group] = cause
-    return found
+    return [_led_by_the_plainest(cause) for cause in found]
+
+
+def _led_by_the_plainest(cause: Cause) -> Cause:
+    """A direct comparison, which has a much shorter script, says more than a derived one."""
+    first, others = cause
+    peers = [v for v in others if (v.same_cause_as, v.group) == (first.name, first.group)]
+    leader = next((v for v in peers if 4 * len(v.script) < len(first.script)), first)
+    return Cause(leader, [v for v in (first, *others) if v is not leader])

@@ -20,7 +20,7 @@ MOST_RUNS_SHOWN = 3
 
 def save(fit: Fit, name: str) -> dict[str, Any]:
     case = fit.case
-    calm = case.calm or case
+    calm = case.drawn
     return {
         "inputs": spelt_out(dict(case.inputs)),
         "dtypes": {key: _dtype(array) for key, array in case.inputs.items()},
@@ -79,11 +79,20 @@ def array_code(array: Array) -> str:
 
 def input_code(case: Case, name: str, array: Array) -> str:
     """An input as an exact expression: plain numbers and then the stress, where there is one."""
-    stress, calm = case.stress, case.calm.inputs.get(name) if case.calm else None
-    if stress and stress.effect not in ("", "own") and calm is not None and calm is not array:
-        if calm.dtype.kind != "U" and np.array_equal(stress.apply(calm), array):
-            return stress.code(array_code(calm), calm.shape[-1])
-    return array_code(array)
+    stress, calm = case.stress, case.drawn.inputs.get(name)
+    if not stress or stress.effect in ("", "own") or calm is None or calm.dtype.kind == "U":
+        return array_code(array)
+    is_stressed = calm is not array and np.array_equal(stress.apply(calm), array)
+    return stress.code(array_code(calm), calm.shape[-1]) if is_stressed else array_code(array)
+
+
+def on_copies(fit: Fit, lines: list[str]) -> list[str]:
+    """If the target overwrites its inputs it gets copies, as it did when it was checked."""
+    steps = "\n".join(lines)
+    for name in fit.run.overwritten:
+        # As a variable: not in a quoted key, nor as a keyword or the left side of an assignment.
+        steps = re.sub(rf"(?<![\w.']){name}(?![\w=]| =|\)')", f"{name}.copy()", steps)
+    return steps.splitlines()
 
 
 def used_inputs(fit: Fit, lines: list[str]) -> dict[str, Array]:

@@ -1,5 +1,7 @@
 """Describe a kind: in the terminal, and as an adapter to fill in."""
 
+import sys
+
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
@@ -40,7 +42,8 @@ def sections(kind: Kind) -> dict[str, list[tuple[str, str]]]:
     }
 
 
-def show(kind: Kind, console: Console) -> None:
+def show(kind: Kind) -> None:
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else 100)
     for title, rows in sections(kind).items():
         if rows:
             table = Table.grid(padding=(0, 2))

@@ -35,7 +35,8 @@ def fill_in(result: Result, trial: Trial, known: Mapping[Key, Verdict]) -> None:
     if not result.violations and not _judged_enough(result, trial):
         needs = dict.fromkeys(v.message for v in result.invariants if v.status == "not-applicable")
         why = f"It declined {result.declined} of {result.cases} cases." if result.declined else ""
-        result.error = f"None of {kind.name}'s own invariants could be judged. {why or next(iter(needs), '')}".strip()
+        why = why or next(iter(needs), "")
+        result.error = f"None of {kind.name}'s own invariants could be judged. {why}".strip()
 
 
 def _judged_enough(result: Result, trial: Trial) -> bool:

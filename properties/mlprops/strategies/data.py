@@ -3,6 +3,8 @@
 Each takes a `Recipe`. In your own tests leave it out, and one is drawn.
 """
 
+from typing import Any
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -56,7 +58,7 @@ def _shape(draw: Draw, recipe: Recipe) -> tuple[int, int]:
     return rows, columns if recipe.flaw else max(1, min(columns, rows - 1))
 
 
-def _textured(draw: Draw, texture: str, rows: int, columns: int) -> Array:
+def _textured(draw: Draw, texture: str, rows: int, columns: int) -> Any:
     levels = _levels(draw, rows, columns)
     if texture == "ties":
         return (levels % draw(st.integers(2, 5))).astype(float)
@@ -84,8 +86,10 @@ def tables(draw: Draw, recipe: Recipe | None = None) -> Array:
     """A two-dimensional array of float64, one row a sample."""
     recipe = recipe or draw(ordinary_recipes())
     if recipe.table:
+        if recipe.table.X.dtype.kind == "U":
+            raise CouldNotCheck("This kind needs features that are numbers.")
         return recipe.table.X
-    X = _textured(draw, recipe.texture, *_shape(draw, recipe))
+    X: Array = _textured(draw, recipe.texture, *_shape(draw, recipe))
     rows, columns = X.shape
     if recipe.flaw in ("constant column", "constant table"):
         # Tenths have no exact float, so their computed mean can differ from the value itself.
@@ -120,7 +124,7 @@ def queries(draw: Draw, X: Array, recipe: Recipe | None = None) -> Array:
     rows = sorts[rng.integers(len(sorts), size=count), np.arange(count)]
     if recipe.flaw == "far queries":
         rows += nudge * draw(st.sampled_from([64, 4096]))
-    return np.asarray(np.round(rows) if is_whole else rows) + 0.0
+    return np.asarray((np.round(rows) if is_whole else rows) + 0.0)
 
 
 def _signal(X: Array, rng: np.random.Generator, count: int) -> Array:

@@ -26,12 +26,13 @@ class Size(NamedTuple):
 TINY = Size((2, 5), (1, 3), (1, 4))
 SMALL = Size((6, 20), (1, 4), (2, 8))
 MEDIUM = Size((21, 70), (1, 6), (4, 16))
+LARGE = Size((71, 259), (1, 4), (4, 16))
 BROAD = Size((50, 90), (9, 36), (4, 12))
 TALL = Size((260, 1100), (1, 5), (4, 16))
 MANY_QUERIES = Size((8, 30), (1, 4), (260, 1100))
 WIDE = Size((3, 16), (130, 400), (2, 5))
 
-SIZES = [TINY] * 5 + [SMALL] * 9 + [MEDIUM] * 7 + [BROAD, TALL, MANY_QUERIES]
+SIZES = [TINY] * 5 + [SMALL] * 9 + [MEDIUM] * 6 + [LARGE] * 2 + [BROAD, TALL, MANY_QUERIES]
 """Most real bugs show on a few rows. Others switch on at a size, so every run has large cases."""
 
 EXACT_TEXTURES = ("eighths", "whole", "ties", "clusters")

@@ -19,6 +19,8 @@ def separable(draw: Draw, recipe: Recipe | None = None) -> tuple[Array, Array]:
     rows = max(rows, 2)
     count = draw(st.sampled_from([2, 2, 3, 4])) if columns > 1 and rows > 3 else 2
     classes = rng.permutation(np.arange(rows) % count)
+    if draw(st.booleans()):  # A class of one row at the very end, where a loop may stop short.
+        classes = np.append(classes[:-1] % (count - 1), count - 1)
     if count == 2:
         # Push the two sides of a random plane apart; the plane need not pass through the origin.
         X = rng.uniform(-3, 3, (rows, columns)) / np.sqrt(columns)
@@ -37,9 +39,9 @@ def separable(draw: Draw, recipe: Recipe | None = None) -> tuple[Array, Array]:
 def categorical(draw: Draw, recipe: Recipe | None = None) -> Array:
     """A table of few distinct values a column: integers, floats or strings."""
     recipe = recipe or draw(ordinary_recipes())
-    X = draw(tables(recipe))
     if recipe.table:
-        return X
+        return recipe.table.X
+    X = draw(tables(recipe))
     count = draw(st.sampled_from([2, 3, 4, 6, 12]))
     ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T]) % count
     if len(X) > 200 and draw(st.booleans()):  # Hundreds of categories, as in a column of names.

@@ -87,11 +87,13 @@ def probabilities(fit: Fit, key: str) -> Array:
 def expect_among(fit: Fit, key: str, allowed: Array, because: str) -> None:
     """Each label of an output is one of the classes that its row of `allowed` marks."""
     predicted, classes = class_numbers(fit, key), np.unique(fit.y)
+    is_unique, only = allowed.sum(axis=1) == 1, classes[allowed.argmax(axis=1)]
+    expect.equal(fit[key], only, what=f"{key} ({because})", where=is_unique)
     right = allowed[np.arange(len(predicted)), predicted]
     row = int(right.argmin())
     options = " or ".join(map(repr, classes[allowed[row]].tolist()))
     got = classes[predicted[row]].item()
-    expect.that(right.all(), f"{key}, at [{row}]: got {got!r}, expected {options} ({because})")
+    expect.that(right.all(), f"{key} ({because}), at [{row}]: got {got!r}, expected {options}")
 
 
 def predicts_training_labels(fit: Fit) -> None:

@@ -27,7 +27,6 @@ def well_formed(fit: Fit) -> None:
     for key in fit.found:
         if problem := fit.problem(key):
             raise problem
-        fit.consulted.discard(key)  # Only a faulty output belongs in the finding.
-        fit.read.discard(key)
+        fit.read.discard(key)  # Only a faulty output belongs in the finding.
     require(fit.found)
     expect.reached()

@@ -39,7 +39,8 @@ class Program:
         """The next line that is an object with one of `keys`. Other lines are chatter."""
         for line in self.process.stdout:
             try:
-                message = json.loads(line[line.index(b"{") :])
+                # Other languages print a large float without a point, and NumPy would balk at it.
+                message = json.loads(line[line.index(b"{") :], parse_int=float)
             except ValueError:
                 continue
             if any(key in message for key in keys):

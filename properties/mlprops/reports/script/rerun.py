@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
@@ -24,10 +24,11 @@ class Rerun:
     """Makes, in order, the runs that the invariant asked for when it failed."""
 
     def __init__(
-        self, runs: Iterator[Any], outputs: list[Output], takes: list[str], eps: float
+        self, runs: list[Any], outputs: list[Output], takes: list[str], eps: float
     ) -> None:
         self.runs, self.taken, self.eps = runs, takes, eps
         self.outputs = {output.key: output for output in outputs}
+        self.pending: list[Any] = []
 
     def takes(self, name: str) -> bool:
         return name in self.taken
@@ -36,9 +37,9 @@ class Rerun:
         return False
 
     def fit(self, case: Case, other: dict[str, Any]) -> Fit:
-        run, sizes, stacked = next(self.runs, (None, None, None))
-        if not run:
+        if not self.pending:
             raise Skip  # It has got past the point at which it failed.
+        run, sizes, stacked = self.pending.pop(0)
         np.random.seed(case.seed)
         random.seed(case.seed)
         lent = {name: array.copy() for name, array in {**case.inputs, **other}.items()}
@@ -64,10 +65,16 @@ class Rerun:
     def sklearn(self, fit: Fit) -> Fit:
         return self.fit(fit.case, {})
 
-    def judge(self, invariant: Callable[[Fit], None], case: Case, declines: Any) -> None:
-        try:
-            with contextlib.suppress(Skip, *declines), np.errstate(all="ignore"):
-                invariant(self.fit(case, {}))
-        except Violation as violation:
-            sys.exit(f"Still wrong. {violation}")
+    def judge(self, invariant: Callable[[Fit], None], cases: list[Case], declines: Any) -> None:
+        """The cases differ only in their conventions, and any one of those will do."""
+        violations = []
+        for case in cases:
+            self.pending = list(self.runs)
+            try:
+                with contextlib.suppress(Skip, *declines), np.errstate(all="ignore"):
+                    invariant(self.fit(case, {}))
+            except Violation as violation:
+                violations.append(violation)
+        if len(violations) == len(cases):
+            sys.exit(f"Still wrong. {violations[0]}")
         print("Fixed.")

@@ -1,0 +1,1 @@
+"""The user's own table, in place of generated data."""
