@@ -80,6 +80,11 @@ class Judge:
         kind, takes = self.kind, self.target.calls.takes
         params = {n: value for n, value in calm.params.items() if takes(n) or n in self.fixed}
         inputs = {n: a for n, a in calm.inputs.items() if takes(n) or not kind.inputs[n].optional}
+        defaults = self.target.signature.defaults
+        for name, spec in kind.parameters.items():
+            is_asked = spec.default_is_optional and name in params and name not in self.fixed
+            if is_asked and repr(params[name]) == repr(spec.default) != defaults.get(name):
+                return None
         case: Case | None
         case = Case(inputs, params | self.unspoken, self.conventions, calm.seed)
         for convention in kind.conventions.values():

@@ -36,6 +36,8 @@ class Parameter:
     """A space and a power: a radius is `("features", 1)`, and is rescaled with the data."""
     axis: str = ""
     """The axis along which a list of values runs, so that shrinking keeps it aligned."""
+    default_is_optional: bool = False
+    """The default stands for a feature, and is asked only of a target that has the same default."""
 
 
 @dataclass(frozen=True)
