@@ -1,0 +1,289 @@
+"""k-means: each row goes to its nearest centre, and each centre is the mean of its rows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+from mlprops import strategies
+from mlprops.engine import expect
+from mlprops.engine.case import Case, Input
+from mlprops.engine.fit import Fit
+from mlprops.engine.kind import Convention, Kind, Parameter
+from mlprops.engine.outputs import Output, attribute, method
+from mlprops.engine.verdicts import require
+from mlprops.kinds.shared import clusters, contract, lloyd, starts, tables
+from mlprops.kinds.shared.clusters import blur, first_of_its_label, to_centres, training_labels
+from mlprops.kinds.shared.compare import expect_identical
+from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.clustered import clumps
+
+kmeans = Kind(
+    "kmeans",
+    sklearn="sklearn.cluster:KMeans",
+    aliases=("lloyd", "lloyds"),
+    inputs=[
+        tables.TABLE,
+        tables.QUERIES,
+        Input("init", ("starts", "columns"), "features", optional=True),
+    ],
+    outputs=[
+        clusters.LABELS,
+        clusters.CENTRES,
+        *method("predict"),
+        *method("transform", "centres"),
+        attribute("inertia_"),
+        attribute("n_iter_"),
+        Output("score", "model.score(queries)", for_adapters=False),
+    ],
+    parameters=[
+        Parameter("n_clusters", 8, absent=[2, 3, 4, 5, 8]),
+        Parameter("init", "k-means++", ("k-means++", "random")),
+        Parameter("n_init", 1, (1, 1, 3)),
+        Parameter("max_iter", 300, (300, 300, 300, 1, 2, 4), absent=[300, 100]),
+        Parameter("tol", 1e-4, (1e-4, 1e-12, 1e-12), absent=[1e-4]),
+        tables.RANDOM_STATE,
+    ],
+    conventions=[
+        Convention(
+            "labels",
+            "declared",
+            ("final", "lagging"),
+            "Whether `labels_` and `inertia_` are for the final centres, or from a step earlier.",
+        ),
+        Convention(
+            "tolerance",
+            "declared",
+            ("relative", "absolute"),
+            "Whether the rule for stopping scales with the data.",
+        ),
+        Convention(
+            "empty",
+            "declared",
+            ("kept", "dropped"),
+            "Whether a cluster that has lost its rows still has a centre.",
+        ),
+        Convention(
+            "steps",
+            "declared",
+            ("lloyd", "other"),
+            "Whether a step moves all the rows at once, or one at a time as Hartigan's does.",
+        ),
+    ],
+)
+kmeans.degenerate(tables.is_degenerate)
+kmeans.unique("predict", given_the_model=True)(clusters.prediction_tolerance)
+
+
+@kmeans.cases
+def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
+    X = draw(clumps(recipe))
+    k = min(len(X), draw(st.sampled_from([1, 2, 2, 2, 3, 3, 3, 4, 5, 8, 12])))
+    case = {"X": X, "queries": draw(strategies.queries(X, recipe)), "n_clusters": k}
+    if not draw(strategies.sometimes(3)):
+        return case
+    # Rows, nudged rows, or a far point that starts with no rows at all.
+    rng = draw(strategies.generators())
+    init = (
+        rng.permutation(X)[:k] + draw(st.integers(0, 1)) * rng.integers(-2, 3, (k, X.shape[1])) / 8
+    )
+    init[0] += draw(strategies.sometimes(5)) * 2 * np.ptp(X, axis=0)
+    return case | {"init": init, "n_init": 1}
+
+
+@kmeans.valid
+def has_a_row_for_each_cluster(case: Case) -> bool:
+    given = len(case.inputs["init"]) if "init" in case.inputs else None
+    k = case.params.get("n_clusters", given or 1)
+    return bool(k <= len(case.X) and given in (None, k))
+
+
+@kmeans.degenerate
+def has_too_few_distinct_rows(case: Case) -> bool:
+    return bool(len(np.unique(case.X, axis=0)) < case.params.get("n_clusters", 1))
+
+
+@kmeans.unique("transform", given_the_model=True)
+def distance_tolerance(fit: Fit) -> Any:
+    centres = fit["cluster_centers_"] if fit.has("cluster_centers_") else lloyd.label_means(fit)[1]
+    return to_centres(fit, fit.queries, centres)[1].max(axis=1, keepdims=True)
+
+
+def lag(fit: Fit) -> Any:
+    """How far the centres may have moved since the training rows were labelled."""
+    if fit.convention("labels") == "final":
+        return 0.0
+    require(lloyd.has_settled(fit))
+    return lloyd.last_move(fit, to_centres(fit, fit.X, fit["cluster_centers_"])[0])
+
+
+@kmeans.invariant
+def rows_go_to_a_nearest_centre(fit: Fit) -> None:
+    """`labels_` and `predict` give each row a nearest centre, so they agree but for ties.
+
+    For given centres no other choice has less inertia. This holds even if `max_iter` cut the run
+    short: the rows are labelled once more after the last move.
+    """
+    for key in fit.exposed("predict", "predict(X)", "labels_"):
+        rows = fit.queries if key == "predict" else fit.X
+        distance, within = to_centres(fit, rows, fit["cluster_centers_"])
+        within = within + (lag(fit) if key == "labels_" else 0)
+        clusters.expect_nearest(fit[key], distance, within, key, np.ones(len(rows), bool))
+
+
+@kmeans.invariant
+def centres_are_means(fit: Fit) -> None:
+    """Unless `max_iter` cut the run short, each centre is the mean of its rows, to within `tol`.
+
+    The mean has the least sum of squares to them. Rows so near a boundary that the last small move
+    may have carried it past them can count for either side.
+    """
+    centres = fit["cluster_centers_"]
+    fit.require_converged()
+    require(lloyd.has_settled(fit))
+    distance, within = to_centres(fit, fit.X, centres)
+    move = lloyd.last_move(fit, distance)
+    possible = clusters.may_be_nearest(distance, within + move)
+    sure = possible & (possible.sum(axis=1, keepdims=True) == 1)
+    clusters.expect_means(fit.X, centres, sure, possible, move, "mean of the nearest rows")
+
+
+@kmeans.invariant
+def labels_are_a_fixed_point(fit: Fit) -> None:
+    """Unless `max_iter` cut the run short, each row is nearest to the mean of its own cluster.
+
+    Otherwise another step would move it. This needs no centres: the labels imply them.
+    """
+    labels, means = lloyd.label_means(fit)
+    fit.require_converged()
+    require(lloyd.has_settled(fit))
+    distance, within = to_centres(fit, fit.X, means)
+    move, sizes = lloyd.last_move(fit, distance), np.bincount(labels)
+    gaps = to_centres(fit, means, means)[0] + np.diag(np.full(len(means), np.inf))
+    if (2 * move * sizes >= gaps.min(axis=1)).any():
+        # Here `tol` can end the run while rows still change sides, and each one drags a mean.
+        radii = np.where(labels[:, None] == np.arange(len(means)), distance, 0).max(axis=0)
+        move = 2 * (move + radii / sizes)
+    everywhere = np.ones(len(labels), bool)
+    clusters.expect_nearest(labels, distance, within + move, "labels_", everywhere)
+    if fit.has("predict") and not fit.has("cluster_centers_"):
+        names, got = np.unique(training_labels(fit)), fit["predict"]
+        distance, within = to_centres(fit, fit.queries, means)
+        own, has_rows = np.searchsorted(names, got), np.isin(got, names)
+        clusters.expect_nearest(own, distance, within + move, "predict", has_rows)
+
+
+@kmeans.invariant
+def has_as_many_clusters_as_asked(fit: Fit) -> None:
+    """There are `n_clusters` centres, and no more clusters than that.
+
+    A cluster may be empty. With fewer distinct rows than clusters, there may be fewer centres too.
+    """
+    k = fit.param("n_clusters")
+    if fit.has("cluster_centers_"):
+        is_full = fit.convention("empty") == "kept" and len(np.unique(fit.X, axis=0)) >= k
+        compare = expect.equal if is_full else expect.at_most
+        compare(len(fit["cluster_centers_"]), k, what="number of cluster_centers_")
+    else:
+        expect.at_most(len(np.unique(training_labels(fit))), k, what="number of clusters")
+
+
+@kmeans.invariant
+def inertia_is_the_sum_of_squares(fit: Fit) -> None:
+    """`inertia_` is the sum of the squared distances from the rows to their nearest centres.
+
+    That is what k-means makes small. `score` is minus the same sum, for the queries.
+    """
+    for key in fit.exposed("score", "inertia_"):
+        rows, sign = (fit.X, 1) if key == "inertia_" else (fit.queries, -1)
+        distance, within = to_centres(fit, rows, fit["cluster_centers_"])
+        total, doubt = lloyd.least_squares(distance, within + (lag(fit) if sign > 0 else 0))
+        expect.close(fit[key], sign * total, within=doubt + fit.rounding(total), what=key)
+
+
+@kmeans.invariant
+def transform_gives_the_distances(fit: Fit) -> None:
+    """`transform` gives the distance from each row to each centre.
+
+    They are plain Euclidean distances, not their squares.
+    """
+    for key, rows in fit.answered("transform"):
+        distance, within = to_centres(fit, rows, fit["cluster_centers_"])
+        expect.close(fit[key], distance, within=within, what=key)
+
+
+@kmeans.invariant
+def given_centres_take_lloyds_steps(fit: Fit) -> None:
+    """From given centres, the result is that of `max_iter` steps, or of fewer that met `tol`.
+
+    Until a row is tied or a cluster empty, each step is determined by the one before.
+    """
+    fit.require_inputs("init")
+    require(fit.convention("steps") == "lloyd")
+    stops = lloyd.stops(fit)
+    if fit.has("cluster_centers_"):
+        got = fit["cluster_centers_"]
+        require(len(got) == len(fit.init))
+        # Numbering is free: pair each expected centre with the nearest that was returned.
+        pairs = [(got[to_centres(fit, s.centres, got)[0].argmin(axis=1)], s.centres) for s in stops]
+        what, within = "cluster_centers_", 2 * blur(fit)
+    else:
+        got = first_of_its_label(training_labels(fit))
+        pairs = [(got, first_of_its_label(stop.labels)) for stop in stops]
+        what, within = "first row of each row's cluster", 0
+    best = int(np.argmin([abs(ours - theirs).max() for ours, theirs in pairs]))
+    expect.close(*pairs[best], within=within, what=f"{what}, after step {stops[best].steps}")
+    if fit.has("n_iter_"):
+        # It may count from zero, and may count the step that found nothing left to do.
+        expect.at_least(fit["n_iter_"], stops[0].steps - 1, what="n_iter_")
+        expect.at_most(fit["n_iter_"], fit.param("max_iter"), what="n_iter_")
+
+
+@kmeans.invariant(costly=True)
+def inertia_never_rises(fit: Fit) -> None:
+    """From the same start, more iterations never give more inertia.
+
+    Neither half of a step can raise it: a row moves to a nearer centre, and a centre to the mean.
+    """
+    fit.must_recur = True
+    totals, doubts = np.transpose([lloyd.inertia_of(fit.again(max_iter=n)) for n in (1, 2, 3, 300)])
+    within = 2 * doubts.max() + fit.rounding(totals.max())
+    expect.non_increasing(totals, within=within, what="inertia after 1, 2, 3 and 300 steps")
+
+
+@kmeans.invariant(groups=("definition",), costly=True)
+def loose_tolerance_stops_at_once(fit: Fit) -> None:
+    """With a vast `tol`, raising `max_iter` from 3 changes nothing.
+
+    However `tol` is measured, the first step that can be compared with it meets it.
+    """
+    short, long = (fit.again(tol=fit.eps**-4, max_iter=steps) for steps in (3, 300))
+    fit.must_recur = True
+    expect_identical(long, short, "with max_iter=300 in place of 3")
+
+
+@kmeans.invariant(groups=("contract",), costly=True)
+def any_type_and_layout_is_clustered(fit: Fit) -> None:
+    """Integers and column-major arrays end at a fixed point too.
+
+    Centres that are copied from integer rows stay integers, and truncate every mean.
+    """
+    other = clusters.in_another_form(fit)
+    if other.has("cluster_centers_"):
+        rows_go_to_a_nearest_centre(other)
+        centres_are_means(other)
+    else:
+        labels_are_a_fixed_point(other)
+
+
+for promise in (
+    starts.every_cluster_can_be_used,
+    starts.restarts_keep_the_best,
+    starts.plus_plus_favours_far_rows,
+    starts.random_starts_vary,
+):
+    kmeans.invariant(groups=("definition",), costly=True)(promise)
+kmeans.invariant(groups=("contract",), costly=True)(clusters.fit_predict_agrees)
+contract.add_to(kmeans)
