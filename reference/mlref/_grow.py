@@ -103,7 +103,7 @@ class Grower:
         return turns.argsort(axis=0)[: self.max_features]
 
     def sort(self, level: Level, columns: Array) -> tuple[Array, Array]:
-        """Each node's rows in the order of each candidate, and whether the next value is greater."""
+        """Each node's rows in the order of each candidate, and whether the next value is more."""
         n = len(self.X)
         keys = level.spread(columns * n) + level.rows
         keys = self.ranks.take(keys) + level.spread(np.arange(len(level.sizes)) * n)

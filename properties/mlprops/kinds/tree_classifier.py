@@ -3,7 +3,7 @@
 from typing import Any
 
 from mlprops import strategies
-from mlprops.engine.kind import Kind, Parameter
+from mlprops.engine.kind import Kind
 from mlprops.engine.outputs import method
 from mlprops.kinds.shared import classifiers, contract, tables, trees
 from mlprops.strategies import Draw, Recipe
@@ -19,10 +19,7 @@ tree = Kind(
         classifiers.CLASSES,
         *trees.OUTPUTS,
     ],
-    parameters=[
-        Parameter("criterion", "gini", ("gini", "entropy"), absent=["gini", "entropy"]),
-        *trees.PARAMETERS,
-    ],
+    parameters=[trees.CRITERION, *trees.PARAMETERS],
     conventions=[trees.LEFT],
     flaws=classifiers.FLAWS_WITH_LABELS,
     max_rows=400,
@@ -35,7 +32,6 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     return case | {"y": draw(strategies.labels(case["X"], recipe))}
 
 
-tree.unique("predict", "predict_proba", given_the_model=True)(trees.leaf_tolerance)
 trees.add_to(tree)
 classifiers.add_to(tree)
 contract.add_to(tree)

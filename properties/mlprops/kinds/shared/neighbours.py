@@ -17,6 +17,7 @@ from mlprops.engine.tolerance import is_clear
 from mlprops.engine.verdicts import require
 from mlprops.strategies import Draw, Recipe
 
+NAMES = ("knn", "k neighbors", "k neighbours", "nearest neighbor", "nearest neighbour", "k nearest")
 PARAMETERS = [
     Parameter("n_neighbors", 5, absent=[5, *range(1, 5), *range(6, 21)]),
     Parameter("weights", "uniform", ("uniform", "distance"), absent=["uniform", "distance"]),
