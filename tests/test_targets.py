@@ -122,6 +122,28 @@ def test_a_parameter_that_is_not_taken_is_probed_or_declared(check):
     assert not check(functools.partial(PopulationPCA, whiten=True), effort="quick").violations
 
 
+def test_lacking_a_type_of_value_is_declining_and_any_other_crash_is_not(check):
+    class CountsOnly(PopulationPCA):
+        def __init__(self, n_components=2):
+            super().__init__(len(range(n_components)))
+
+    class NeverWhitens(PopulationPCA):
+        def fit(self, X):
+            assert not self.whiten
+            return super().fit(X)
+
+    result = check(CountsOnly, kind="pca")
+    assert result.unsupported == ["n_components as NoneType", "n_components as float"]
+    assert not result.violations
+    assert "violated" in statuses(check(NeverWhitens, kind="pca", effort="quick"), "completes")
+
+
+def test_a_kind_of_the_users_own(check):
+    kind = f"{Path(__file__).parents[1]}/examples/python/rank_kind.py:rank"
+    assert not check("scipy.stats:rankdata", kind=kind).violations
+    assert check(lambda values: values.argsort().argsort() + 1, kind=kind).violations
+
+
 def test_a_class_defined_in_a_notebook_can_be_checked(tmp_path):
     cell = (
         "import mlprops\n"
@@ -135,7 +157,7 @@ def test_a_class_defined_in_a_notebook_can_be_checked(tmp_path):
         [sys.executable, "-c", cell], cwd=tmp_path, capture_output=True, text=True
     )
     assert done.stdout.startswith("False MyStandardScaler"), done.stderr
-    assert "✗ scaled_variance_is_one" in done.stdout
+    assert "model = MyStandardScaler()" in done.stdout
 
 
 def test_python_callers_get_an_exception_for_a_mistake():

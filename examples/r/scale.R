@@ -5,5 +5,5 @@ serve(function(X, queries) {
   fitted <- scale(X)
   centre <- attr(fitted, "scaled:center")
   spread <- attr(fitted, "scaled:scale")
-  list(transform = scale(queries, centre, spread)[, , drop = FALSE], mean_ = centre, scale_ = spread)
+  list(transform = scale(queries, centre, spread), mean_ = centre, scale_ = spread)
 })

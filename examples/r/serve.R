@@ -3,11 +3,26 @@
 # Call this for a case or a parameter value that the code does not support.
 decline <- function(why) stop(errorCondition(why, class = "decline"))
 
+# Numbers are written here, because it takes 17 digits to get the same double back and some
+# versions of jsonlite stop at 15.
+to_json <- function(value) {
+  joined <- function(open, parts, close) paste0(open, paste(parts, collapse = ","), close)
+  if (is.list(value) && !is.null(names(value))) {
+    joined("{", paste0('"', names(value), '":', sapply(value, to_json)), "}")
+  } else if (is.list(value)) {
+    joined("[", sapply(value, to_json), "]")
+  } else if (is.matrix(value)) {
+    joined("[", apply(value, 1, to_json), "]")
+  } else if (is.numeric(value)) {
+    spelt_out <- ifelse(is.na(value), '"NaN"', ifelse(value > 0, '"Infinity"', '"-Infinity"'))
+    joined("[", ifelse(is.finite(value), sprintf("%.17g", value), spelt_out), "]")
+  } else {
+    as.character(jsonlite::toJSON(value, auto_unbox = TRUE))
+  }
+}
+
 send <- function(message) {
-  # Seventeen digits give back the very same double.
-  json <- jsonlite::toJSON(message, digits = I(17), na = "string", auto_unbox = TRUE)
-  json <- gsub('"(-?)Inf"', '"\\1Infinity"', gsub('"NA"', '"NaN"', json))
-  cat(json, "\n", sep = "")
+  cat(to_json(message), "\n", sep = "")
   flush(stdout())
 }
 

@@ -58,6 +58,8 @@ class Judge:
         self.conventions: dict[str, str] = {}
         self.inferred: list[str] = []
         """The conventions that were probed, and so could be mistaken if the target is broken."""
+        self.unsupported: set[tuple[str, type]] = set()
+        """Parameters, each with a type of value that the target does not take."""
         self.unspoken: dict[str, Any] = {}
         """The probed values of parameters that the target does not take."""
         self._oracle = functools.cache(oracle)
@@ -159,6 +161,11 @@ class Judge:
         return other
 
     def excuses(self, failure: Failure, case: Case) -> bool:
+        if any(
+            name in case.params and type(case.params[name]) is sort
+            for name, sort in self.unsupported
+        ):
+            return failure.sort in ("raised", "refused", "unsupported")
         return failure.sort == "unsupported" or (
             failure.sort == "refused" and self.kind.group(case) != "definition"
         )

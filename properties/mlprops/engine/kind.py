@@ -174,7 +174,8 @@ class Kind:
             invariant = Invariant(check, **details)
             groups = tuple(g for g in invariant.groups if self.stresses or g != "numerics")
             self.invariants[check.__name__] = replace(invariant, groups=groups)
-            return check
+            # Invariants compute both branches of `np.where`, and use infinity for "any answer".
+            return np.errstate(all="ignore")(check)
 
         return register(check) if check else register
 

@@ -1,7 +1,7 @@
 """Find out from its behaviour a target's precision, conventions and unspoken parameters."""
 
 import itertools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,12 +9,16 @@ from typing import Any
 import numpy as np
 
 from mlprops.engine.case import Array, Case
+from mlprops.engine.fit import Fit
 from mlprops.engine.judge import Judge, losses
 from mlprops.engine.kind import Invariant
 from mlprops.engine.outputs import arrays_in
+from mlprops.options import literal
 
 PRECISION_PROBES = 8
 MOST_GUESSES = 250
+ALWAYS = 3
+"""The fewest cases from which to conclude that something always happens."""
 
 
 def precision(judge: Judge, cases: Sequence[Case]) -> str:
@@ -84,19 +88,43 @@ def best_guess(
         for names in itertools.combinations(unknowns, departures)
         for values in itertools.product(*(unknowns[name][1:] for name in names))
     )
-    best, least_doubt = likeliest, np.inf
+    best, least_doubt, at_first = likeliest, np.inf, None
     for guess in itertools.islice(guesses, MOST_GUESSES):
-        judge = assume(guess)
-        statuses: Counter[str] = Counter()
+        judge, statuses, doubt = assume(guess), [], 0.0
         for invariant, calm in evidence:
             case = judge.prepared(calm)
-            statuses[judge.verdict(invariant, case)[0].status if case else "skipped"] += 1
-            # A guess must not win by making the invariants fall silent.
-            doubt = statuses["violated"] + (statuses.total() - statuses["held"]) / 2
+            statuses.append(judge.verdict(invariant, case)[0].status if case else "skipped")
+            doubt += {"held": 0, "violated": 1}.get(statuses[-1], 0.5)
             if doubt >= least_doubt:
                 break
         else:
-            best, least_doubt = guess, doubt
-            if not doubt:
-                break
+            at_first = at_first or statuses
+            # Making some of the failures fall silent explains nothing.
+            explains = ("violated", "held") in zip(at_first, statuses) or "violated" not in statuses
+            if explains or statuses is at_first:
+                best, least_doubt = guess, doubt
+        if not least_doubt:
+            break
     return best
+
+
+def unsupported_types(judge: Judge, fits: Sequence[Fit]) -> set[tuple[str, type]]:
+    """The parameters that always raise for one type of value, though they work for another.
+
+    scikit-learn lets a count be None, a fraction or a word too. Code that never promised that is not
+    wrong to lack it. The type of the target's own default is promised.
+    """
+    works: dict[tuple[str, type], list[bool]] = defaultdict(list)
+    for fit in fits:
+        if judge.kind.group(fit.case) == "definition":
+            raised = any(f.sort in ("raised", "refused") for f in fit.run.failures.values())
+            for name, value in fit.case.params.items():
+                works[name, type(value)].append(not raised)
+    defaults = judge.target.signature.defaults
+    return {
+        (name, sort)
+        for (name, sort), outcomes in works.items()
+        if len(outcomes) >= ALWAYS and not any(outcomes) and name not in judge.fixed
+        if name not in defaults or type(literal(defaults[name])) is not sort
+        if any(any(others) for (other, _), others in works.items() if other == name)
+    }

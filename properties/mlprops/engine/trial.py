@@ -70,14 +70,22 @@ class Trial:
         self._judge_all(spread, advance)
         self._refuse_if_never_ran()
 
-        before = (judge.conventions, judge.unspoken)
-        if any(len(options) > 1 for options in unknowns.values()) and (
-            evidence := self._evidence()
-        ):
-            guess = probe.best_guess(unknowns, lambda g: copy.copy(judge).assume(g), evidence)
-            judge.assume(guess)
-        if before != (judge.conventions, judge.unspoken):
+        judge.unsupported = probe.unsupported_types(judge, self.fits)
+        if judge.unsupported:
             self._judge_all(spread, lambda: None)
+        if any(len(options) > 1 for options in unknowns.values()):
+            self._try_other_guesses(unknowns, spread)
+
+    def _try_other_guesses(self, unknowns: dict[str, Sequence[Any]], spread: Mapper) -> None:
+        judge, tallies, fits = self.judge, self.tallies, self.fits
+        first = judge.conventions | judge.unspoken
+        guess = probe.best_guess(unknowns, copy.copy(judge).assume, self._evidence())
+        if guess != first:
+            judge.assume(guess)
+            self._judge_all(spread, lambda: None)
+            if _failures(self.tallies) >= _failures(tallies):
+                judge.assume(first)
+                self.tallies, self.fits = tallies, fits
 
     def _unknowns(self) -> dict[str, Sequence[Any]]:
         """The conventions and parameters that are left to probe, each with its candidates."""
@@ -179,3 +187,7 @@ class Trial:
                 )
             else:
                 failures.clear()
+
+
+def _failures(tallies: dict[Key, Tally]) -> int:
+    return sum(len(tally.failed) for tally in tallies.values())

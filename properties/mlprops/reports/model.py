@@ -49,6 +49,8 @@ class Result:
     precision: str = ""
     probed: dict[str, str] = field(default_factory=dict)
     """Parameters that the target does not take, and the values that it behaves as."""
+    unsupported: list[str] = field(default_factory=list)
+    """Types of parameter value on which it always raises, and which it is taken to decline."""
     cases: int = 0
     declined: int = 0
     error: str = ""

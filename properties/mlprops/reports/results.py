@@ -20,6 +20,7 @@ def fill_in(result: Result, trial: Trial, known: Mapping[Key, Verdict]) -> None:
         any(judge.excuses(failure, fit.case) for failure in fit.run.failures.values())
         for fit in trial.fits
     )
+    result.unsupported = sorted(f"{name} as {sort.__name__}" for name, sort in judge.unsupported)
     result.conventions = dict(judge.conventions)
     result.probed = {name: repr(value) for name, value in judge.unspoken.items()}
     for name, group in trial.selected:

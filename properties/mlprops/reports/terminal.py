@@ -81,6 +81,11 @@ class Layout(NamedTuple):
             if verdict.no_longer_fails:
                 advice = "its saved counterexample no longer fails. Take it off the known failures."
                 yield self.prose(f"! {label}: {advice}", 2, "yellow", 2)
+        if result.unsupported:
+            lacks = ", ".join(result.unsupported).replace("NoneType", "None")
+            yield self.prose(
+                f"- It always raises on {lacks}; that counts as declining.", 2, "yellow", 2
+            )
         needs = dict.fromkeys(
             verdict.message.removeprefix("Needs ").removesuffix(".")
             for verdict in result.invariants
