@@ -84,7 +84,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
             self.n_iter_ = np.array([steps])
             gradient = loss.gradient(theta, P)
             step = loss.newton_step(gradient, P)
-            promised = -np.vdot(gradient, step)
+            promised = -float(np.vdot(gradient, step))
             if promised <= max(self.tol**2, 64 * np.finfo(float).eps):
                 return np.asarray(theta + step)
             for length in 0.5 ** np.arange(60):

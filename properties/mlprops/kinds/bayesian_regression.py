@@ -15,15 +15,16 @@ from mlprops.kinds.shared import contract, design, planes
 from mlprops.kinds.shared.planes import predicted
 from mlprops.kinds.shared.ridge import (
     HYPERPRIOR,
-    fitted_blur,
+    allowed_move,
     gram_blur,
-    mean_blur,
+    noise_variance,
+    posterior_mean,
+    predictive_std,
     ratios,
     reported_ratio,
     ridge_path,
+    sums_doubt,
 )
-
-ENOUGH_UPDATES = 100
 
 bayesian = Kind(
     "bayesian-regression",
@@ -68,15 +69,6 @@ def weights_are_counts(case: Case) -> bool:
     return not (case.weights % 1).any()
 
 
-def posterior_mean(fit: Fit, rows: Array) -> tuple[Array, Array]:
-    """The right prediction for these rows, and its tolerance."""
-    path, (least, ratio, most) = ridge_path(fit), ratios(fit)
-    along, m = path.x.less_mean(rows) @ path.V, path.mean_at(ratio)
-    blur = mean_blur(fit, ratio) + abs(path.mean_at(least) - path.mean_at(most))
-    size = (abs(rows) + abs(fit.X).max(axis=0)) @ abs(path.V @ m) + abs(fit.y).max()
-    return along @ m + path.y.drift + path.y.anchor, abs(along) @ blur + fit.rounding(size)
-
-
 @bayesian.invariant
 def precisions_are_positive(fit: Fit) -> None:
     """`alpha_` and `lambda_` are positive.
@@ -114,39 +106,6 @@ def covariance_is_the_posteriors(fit: Fit) -> None:
     expect.close(fit["sigma_"], expected, within=within / fit["alpha_"], what="sigma_")
 
 
-def allowed_move(fit: Fit) -> float:
-    """How far one more update may move the coefficients, summed, once the target has stopped."""
-    fit.require_converged()
-    require(fit.param("max_iter") >= ENOUGH_UPDATES)
-    path, (least, ratio, most) = ridge_path(fit), ratios(fit)
-    size = abs(path.V @ path.mean_at(ratio)).sum()
-    allowed = fit.solver(fit.param("tol"), max(1.0, size)) + fit.iteration(size)
-    if not fit.has("n_iter_") or fit["n_iter_"] >= fit.param("max_iter") - 1:
-        # At a rate r, the last of k steps is rᵏ(1 - r) of the way, which is under 1/k.
-        allowed += fit.solver(1 / fit.param("max_iter"), size)
-    doubt = mean_blur(fit, ratio) + abs(path.mean_at(least) - path.mean_at(most))
-    return float(allowed + (abs(path.V) @ doubt).sum())
-
-
-def sums_doubt(fit: Fit) -> float:
-    """The relative error that rounding leaves in the sums that an update is made of."""
-    path, (least, ratio, most) = ridge_path(fit), ratios(fit)
-    gamma, *sums = path.updates(ratio)
-    blur = mean_blur(fit, ratio)
-    blurs = np.array(
-        [np.linalg.norm(blur), np.linalg.norm(path.s * blur) + fitted_blur(fit, ratio)]
-    )
-    spread = abs(np.subtract(path.updates(least), path.updates(most)))
-    relative = blurs / np.sqrt(sums)
-    gamma_blur = spread[0] + (gram_blur(fit) * ratio / (path.s**2 + ratio) ** 2).sum()
-    counts = np.array([gamma, path.n - gamma]) + HYPERPRIOR
-    doubt = (
-        relative * (2 + relative) + spread[1:] / sums + (gamma_blur + fit.rounding(gamma)) / counts
-    )
-    require(tolerance.is_clear(1.0, doubt.sum()))
-    return float(doubt.sum())
-
-
 @bayesian.invariant
 def evidence_is_stationary(fit: Fit) -> None:
     """One more evidence update barely moves the coefficients.
@@ -171,20 +130,6 @@ def evidence_is_stationary(fit: Fit) -> None:
     expect.at_most(moved, 0.0, within=within, what="the coefficients move by")
 
 
-def noise_variance(fit: Fit) -> tuple[float, float]:
-    """The 1/α at which the evidence peaks for the target's ρ, and its relative tolerance."""
-    path, ratio = ridge_path(fit), ratios(fit)[1]
-    _, length, error = path.updates(ratio)
-    total = error + ratio * length
-    # The last update used the mean before it. The total is least at this one, so that costs only
-    # the square of the step.
-    step = min(allowed_move(fit) / tolerance.SOLVER_SLACK, np.linalg.norm(path.mean_at(ratio)) + 1)
-    lag = step**2 * (path.s[0] ** 2 + ratio) / total + np.sqrt(fit.param("tol"))
-    least, _, most = ratios(fit)
-    doubt = sums_doubt(fit) + (most - least) * length / total
-    return total / (path.n + 2 * HYPERPRIOR), lag + doubt + fit.iteration(1.0)
-
-
 @bayesian.invariant
 def noise_matches_the_residuals(fit: Fit) -> None:
     """The precisions have the right size, and not just the right ratio: α‖y - Xm‖² + λ‖m‖² = n.
@@ -194,26 +139,6 @@ def noise_matches_the_residuals(fit: Fit) -> None:
     variance, doubt = noise_variance(fit)
     require(fit["alpha_"] > 0)
     expect.close(fit["alpha_"], 1 / variance, within=doubt / variance, what="alpha_")
-
-
-def predictive_std(fit: Fit) -> tuple[Array, Array]:
-    """The right standard deviation for each query, and its tolerance."""
-    path, (least, ratio, most) = ridge_path(fit), ratios(fit)
-    noise, doubt = (1 / fit["alpha_"], 0.0) if fit.has("alpha_") else noise_variance(fit)
-    require(noise > 0)
-    along, spread = path.x.less_mean(fit.queries) @ path.V, 1 / (path.s**2 + ratio)
-    require(tolerance.is_clear(1.0, gram_blur(fit) * spread.max()))
-    own = fit.convention("intercept") == "uncertain" and fit.param("fit_intercept")
-    factor = 1 + own / path.n + along**2 @ spread
-    moved = fit.rounding(np.linalg.norm(abs(fit.queries) + abs(fit.X).max(axis=0), axis=1))
-    blur = (
-        2 * gram_blur(fit) * (abs(along) @ spread) ** 2
-        + moved * (2 * abs(along) @ spread + moved * spread.max())
-        + along**2 @ (1 / (path.s**2 + least) - 1 / (path.s**2 + most))
-        + fit.rounding(factor + (along**2).sum(axis=1) * spread.max())
-    )
-    std = np.sqrt(noise * factor)
-    return std, std * (doubt + blur / factor)
 
 
 @bayesian.invariant

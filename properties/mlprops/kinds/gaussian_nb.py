@@ -28,7 +28,6 @@ from mlprops.kinds.shared.normals import (
 from mlprops.kinds.shared.softmax import log_probabilities_agree
 from mlprops.strategies import Draw, Recipe
 
-
 bayes = Kind(
     "gaussian-nb",
     sklearn="sklearn.naive_bayes:GaussianNB",

@@ -45,7 +45,7 @@ class Projection(NamedTuple):
 
 @once
 def projection(fit: Fit) -> Projection:
-    x = design_of(fit, fit.X, fit.param("fit_intercept"))
+    x = design_of(fit, fit.as_seen(fit.X), fit.param("fit_intercept"))
     y = design_of(fit, fit.y[:, None], fit.param("fit_intercept"))
     varies = x.A.any(axis=0)
     length = np.where(varies, np.linalg.norm(x.A, axis=0), 1.0)

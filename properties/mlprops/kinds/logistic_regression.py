@@ -9,17 +9,24 @@ import numpy as np
 from mlprops import strategies
 from mlprops.engine import expect
 from mlprops.engine.case import Array, Case
-from mlprops.engine.fit import Fit, once
+from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import Output, method
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import classifiers, contract, design, linear, tables
 from mlprops.kinds.shared.classifiers import class_numbers, membership, probabilities
-from mlprops.kinds.shared.log_loss import each_class, has_free_intercept, minimum, problem_of
-from mlprops.kinds.shared.softmax import log_probabilities_agree, log_softmax
+from mlprops.kinds.shared.compare import exactly_where
+from mlprops.kinds.shared.log_loss import (
+    allowed_gap,
+    best_scores,
+    each_class,
+    has_free_intercept,
+    log_probabilities,
+    minimum,
+    problem_of,
+)
+from mlprops.kinds.shared.softmax import log_probabilities_agree
 from mlprops.strategies import Draw, Recipe
-
-ENOUGH_STEPS = 100
 
 logistic = Kind(
     "logistic-regression",
@@ -36,7 +43,11 @@ logistic = Kind(
     ],
     parameters=[
         Parameter(
-            "C", 1.0, (1.0, 0.01, 0.25, 4.0, 100.0), absent=[1.0], scales_with=("features", -2)
+            "C",
+            1.0,
+            (1.0, 0.01, 0.25, 4.0, 100.0),
+            absent=[1.0, 100.0, 10.0, 1e3, 1e4, 2.0, 0.5, 0.1, 0.01],
+            scales_with=("features", -2),
         ),
         design.FIT_INTERCEPT,
         Parameter("tol", 1e-4, (1e-4, 1e-8, 1e-8), absent=[1e-4]),
@@ -73,48 +84,6 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     if draw(strategies.sometimes(5)):
         case["sample_weight"] = draw(strategies.weights(len(X)))
     return case
-
-
-def log_probabilities(fit: Fit, scores: Array) -> Array:
-    if scores.shape[1] > 2 and fit.convention("multiclass") == "one-vs-rest":
-        scores = -np.logaddexp(0, -scores)
-    return log_softmax(each_class(scores))
-
-
-def best_scores(fit: Fit, rows: Array) -> Array:
-    W = minimum(fit)
-    return np.asarray(problem_of(fit).x.less_mean(rows) @ W[:, :-1].T + W[:, -1])
-
-
-@once
-def allowed_gap(fit: Fit) -> float:
-    """How far above its minimum the mean loss may be."""
-    fit.require_converged()
-    require(fit.param("max_iter") >= ENOUGH_STEPS)
-    # The loss is level at its minimum, so rounding the scores costs only their error squared.
-    blur = fit.rounding(abs(fit.X).max(axis=0) @ abs(minimum(fit)[:, :-1]).max(axis=0))
-    gap = fit.solver(fit.param("tol")) + fit.iteration(1.0) + blur**2
-    if not fit.case.stress:
-        gap += gap_at_a_small_gradient(fit)
-    return float(gap * len(problem_of(fit).truths))
-
-
-def gap_at_a_small_gradient(fit: Fit) -> float:
-    """On ordinary data a solver may stop once no slope exceeds `tol`, which can leave this gap."""
-    problem, W = problem_of(fit), minimum(fit)
-    P = np.exp(log_probabilities(fit, problem.features @ W.T))
-    rows = np.column_stack([fit.X, np.ones(len(P))])[
-        :, : fit.X.shape[1] + fit.param("fit_intercept")
-    ]
-    if rows.shape[1] > len(rows):
-        rows = np.column_stack([np.linalg.qr(fit.X.T, mode="r").T, rows[:, fit.X.shape[1] :]])
-    penalty = np.append(np.full(rows.shape[1] - 1, problem.penalty[0]), problem.penalty[-1])
-    penalty[-1] = penalty[-1] if fit.param("fit_intercept") else problem.penalty[0]
-    gap = 0.0
-    for spread in (P * (1 - P) * problem.shares[:, None]).T[-len(W) :]:
-        curvatures = np.linalg.eigvalsh((rows.T * spread) @ rows + np.diag(penalty))
-        gap += (1 / curvatures[curvatures > fit.eps * curvatures[-1] * len(rows)]).sum()
-    return float(min(fit.param("tol") ** 2 * gap, np.sqrt(fit.param("tol"))))
 
 
 @logistic.invariant
@@ -218,20 +187,27 @@ def log_odds_are_affine(fit: Fit) -> None:
     expect.close(odds[2], odds[:2].mean(axis=0), within=within, what="log-odds halfway")
 
 
-@logistic.unique("predict_proba")
+@logistic.unique("predict_proba(X)")
+def fitted_tolerance(fit: Fit) -> Array:
+    """By Pinsker's inequality, if one row had the whole gap to itself."""
+    return np.asarray(np.sqrt(allowed_gap(fit) / (2 * problem_of(fit).shares[:, None])))
+
+
+@logistic.unique("predict_proba", given_the_model=True)
 def probability_tolerance(fit: Fit) -> Array:
-    """A gap bounds W's error through the penalty, and so each score's, from a training row's."""
-    problem, gap = problem_of(fit), allowed_gap(fit)
-    require(problem.penalty[0] > 0)
-    reach = np.linalg.norm(problem.x.less_mean(fit.queries), axis=1, keepdims=True)
-    radius = np.linalg.norm(problem.features[:, :-1], axis=1).max()
-    rarest = (problem.shares @ membership(fit)).min()
-    return np.asarray(
-        np.sqrt(2 * gap) * ((reach + radius) / np.sqrt(problem.penalty[0]) + 1 / rarest)
-    )
+    has_scores = fit.has("coef_") or fit.has("decision_function")
+    return np.asarray(fit.iteration(1.0) + (linear.query_score_tolerance(fit) if has_scores else 0))
 
 
-logistic.unique("predict", given_the_model=True)(linear.prediction_tolerance)
+@logistic.unique("predict", given_the_model=True)
+def prediction_tolerance(fit: Fit) -> Array:
+    """Without the target's own scores, only a clear lead at the minimum rules out a tie."""
+    if fit.has("coef_") or fit.has("decision_function"):
+        return linear.prediction_tolerance(fit)
+    scores = np.sort(each_class(best_scores(fit, fit.queries)), axis=1)
+    return exactly_where(scores[:, -1] - scores[:, -2] > np.sqrt(allowed_gap(fit)))
+
+
 logistic.unique("decision_function", given_the_model=True)(linear.query_score_tolerance)
 logistic.invariant(linear.score_is_affine)
 logistic.invariant(linear.predicts_the_best_score)
@@ -240,4 +216,5 @@ logistic.invariant(groups=("definition",), costly=True)(linear.boundary_is_flat)
 logistic.invariant(groups=("definition", "edge-cases"))(design.stops_within_max_iter)
 logistic.invariant(log_probabilities_agree)
 classifiers.add_to(logistic)
-contract.add_to(logistic)
+# The loss is judged with its weights, which says more than comparing two rough minima.
+contract.add_to(logistic, weights_repeat_rows=False)

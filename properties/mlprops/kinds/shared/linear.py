@@ -40,7 +40,7 @@ def in_class_order(fit: Fit, scores: Array) -> Array:
     )
     if classes > 2:
         return scores[:, order]
-    return (scores if scores.shape[1] == 1 else np.diff(scores)) * (order[1] - order[0])
+    return np.asarray((scores if scores.shape[1] == 1 else np.diff(scores)) * (order[1] - order[0]))
 
 
 def raw_weights(fit: Fit) -> Array:

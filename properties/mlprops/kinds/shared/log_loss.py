@@ -19,6 +19,8 @@ from mlprops.kinds.shared.design import Design, design_of, is_null
 from mlprops.kinds.shared.softmax import log_softmax
 
 NEWTON_STEPS = 100
+ENOUGH_STEPS = 100
+"""With a `max_iter` below this, a target is not expected to have converged."""
 
 
 class Problem(NamedTuple):
@@ -121,3 +123,46 @@ def minimum(fit: Fit) -> Array:
     """A row for each score: its coefficients, then its value at the mean of the design."""
     problem, basis = problem_of(fit), even_basis(fit)
     return np.vstack([minimiser(problem, basis, truth) for truth in problem.truths])
+
+
+def log_probabilities(fit: Fit, scores: Array) -> Array:
+    if scores.shape[1] > 2 and fit.convention("multiclass") == "one-vs-rest":
+        scores = -np.logaddexp(0, -scores)
+    return log_softmax(each_class(scores))
+
+
+def best_scores(fit: Fit, rows: Array) -> Array:
+    W = minimum(fit)
+    return np.asarray(problem_of(fit).x.less_mean(rows) @ W[:, :-1].T + W[:, -1])
+
+
+@once
+def allowed_gap(fit: Fit) -> float:
+    """How far above its minimum the mean loss may be."""
+    fit.require_converged()
+    require(fit.param("max_iter") >= ENOUGH_STEPS)
+    # The loss is level at its minimum, so rounding the scores costs only their error squared.
+    blur = fit.rounding(abs(fit.X).max(axis=0) @ abs(minimum(fit)[:, :-1]).max(axis=0))
+    gap = fit.solver(fit.param("tol")) + fit.iteration(1.0) + blur**2
+    if not fit.case.stress:
+        gap += gap_at_a_small_gradient(fit)
+    return float(gap * len(problem_of(fit).truths))
+
+
+def gap_at_a_small_gradient(fit: Fit) -> float:
+    """On ordinary data a solver may stop once no slope exceeds `tol`, which can leave this gap."""
+    problem, W = problem_of(fit), minimum(fit)
+    P = np.exp(log_probabilities(fit, problem.features @ W.T))
+    rows = np.column_stack([fit.X, np.ones(len(P))])[
+        :, : fit.X.shape[1] + fit.param("fit_intercept")
+    ]
+    if rows.shape[1] > len(rows):
+        U, s, _ = np.linalg.svd(fit.X, full_matrices=False)
+        rows = np.column_stack([U * s, rows[:, fit.X.shape[1] :]])
+    penalty = np.full(rows.shape[1], problem.penalty[0])
+    penalty[-1] *= not has_free_intercept(fit)
+    gap = 0.0
+    for spread in (P * (1 - P) * problem.shares[:, None]).T[-len(W) :]:
+        curvatures = np.linalg.eigvalsh((rows.T * spread) @ rows + np.diag(penalty))
+        gap += (1 / curvatures[curvatures > fit.eps * curvatures[-1] * len(rows)]).sum()
+    return float(min(fit.param("tol") ** 2 * gap, np.sqrt(fit.param("tol"))))

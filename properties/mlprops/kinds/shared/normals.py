@@ -47,7 +47,7 @@ def normals(fit: Fit) -> Normals:
     deviations = X - membership(fit) @ anchors
     drift = shares.T @ deviations / counts[:, None]
     squares = shares.T @ (deviations - membership(fit) @ drift) ** 2
-    own = squares / (counts - (fit.convention("divisor") == "n-1"))[:, None]
+    own = squares / np.maximum(counts - (fit.convention("divisor") == "n-1"), 1)[:, None]
 
     added, added_blur = smoothing(fit)
     is_floor = fit.convention("smoothing").endswith("floor")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlprops.engine import tolerance
 from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.verdicts import require
@@ -14,6 +15,7 @@ from mlprops.kinds.shared.planes import predicted
 
 HYPERPRIOR = 2e-6
 """Twice the shape, and twice the rate, of the Gamma prior on each precision."""
+ENOUGH_UPDATES = 100
 
 
 class RidgePath(NamedTuple):
@@ -99,6 +101,7 @@ def ratios(fit: Fit) -> tuple[float, float, float]:
     likeliest = ratio_with(path, product)
     blur = abs(z) @ (s * mean_blur(fit, likeliest) + fitted_blur(fit, likeliest))
     require(np.isfinite(blur))
+    blur += np.finfo(float).tiny  # Where y·ŷ is zero for every ρ, this leaves ρ wide open.
     return ratio_with(path, product + blur), likeliest, ratio_with(path, product - blur)
 
 
@@ -109,3 +112,82 @@ def ratio_with(path: RidgePath, product: float) -> float:
         ratio *= 2.0 ** (step if (path.s * path.z) @ path.mean_at(ratio) > product else -step)
         step /= 2
     return ratio
+
+
+def posterior_mean(fit: Fit, rows: Array) -> tuple[Array, Array]:
+    """The right prediction for these rows, and its tolerance."""
+    path, (least, ratio, most) = ridge_path(fit), ratios(fit)
+    along, m = path.x.less_mean(rows) @ path.V, path.mean_at(ratio)
+    blur = mean_blur(fit, ratio) + abs(path.mean_at(least) - path.mean_at(most))
+    size = (abs(rows) + abs(fit.X).max(axis=0)) @ abs(path.V @ m) + abs(fit.y).max()
+    return along @ m + path.y.drift + path.y.anchor, abs(along) @ blur + fit.rounding(size)
+
+
+def allowed_move(fit: Fit) -> float:
+    """How far one more update may move the coefficients, summed, once the target has stopped."""
+    fit.require_converged()
+    require(fit.param("max_iter") >= ENOUGH_UPDATES)
+    path, (least, ratio, most) = ridge_path(fit), ratios(fit)
+    size = abs(path.V @ path.mean_at(ratio)).sum()
+    allowed = fit.solver(fit.param("tol"), max(1.0, size)) + fit.iteration(size)
+    if not fit.has("n_iter_") or fit["n_iter_"] >= fit.param("max_iter") - 1:
+        # At a rate r, the last of k steps is rᵏ(1 - r) of the way, which is under 1/k.
+        allowed += fit.solver(1 / fit.param("max_iter"), size)
+    doubt = mean_blur(fit, ratio) + abs(path.mean_at(least) - path.mean_at(most))
+    return float(allowed + (abs(path.V) @ doubt).sum())
+
+
+def sums_doubt(fit: Fit) -> float:
+    """The relative error that rounding leaves in the sums that an update is made of."""
+    path, (least, ratio, most) = ridge_path(fit), ratios(fit)
+    gamma, *sums = path.updates(ratio)
+    blur = mean_blur(fit, ratio)
+    blurs = np.array(
+        [np.linalg.norm(blur), np.linalg.norm(path.s * blur) + fitted_blur(fit, ratio)]
+    )
+    spread = abs(np.subtract(path.updates(least), path.updates(most)))
+    relative = blurs / np.sqrt(sums)
+    gamma_blur = spread[0] + (gram_blur(fit) * ratio / (path.s**2 + ratio) ** 2).sum()
+    counts = np.array([gamma, path.n - gamma]) + HYPERPRIOR
+    doubt = (
+        relative * (2 + relative) + spread[1:] / sums + (gamma_blur + fit.rounding(gamma)) / counts
+    )
+    require(tolerance.is_clear(1.0, doubt.sum()))
+    return float(doubt.sum())
+
+
+def noise_variance(fit: Fit) -> tuple[float, float]:
+    """The 1/α at which the evidence peaks for the target's ρ, and its relative tolerance."""
+    path, ratio = ridge_path(fit), ratios(fit)[1]
+    _, length, error = path.updates(ratio)
+    total = error + ratio * length
+    # The last update used the mean before it. The total is least at this one, so that costs only
+    # the square of the step.
+    step = min(allowed_move(fit) / tolerance.SOLVER_SLACK, np.linalg.norm(path.mean_at(ratio)) + 1)
+    lag = step**2 * (path.s[0] ** 2 + ratio) / total + np.sqrt(fit.param("tol"))
+    # EM can stop with the precisions still adrift, by as much as barely moves the mean.
+    sway = np.linalg.norm(path.mean_at(ratio) * ratio / (path.s**2 + ratio))
+    lag += step / sway * max(1, len(path.s) / path.n)
+    least, _, most = ratios(fit)
+    doubt = sums_doubt(fit) + (most - least) * length / total
+    return total / (path.n + 2 * HYPERPRIOR), lag + doubt + fit.iteration(1.0)
+
+
+def predictive_std(fit: Fit) -> tuple[Array, Array]:
+    """The right standard deviation for each query, and its tolerance."""
+    path, (least, ratio, most) = ridge_path(fit), ratios(fit)
+    noise, doubt = (1 / fit["alpha_"], 0.0) if fit.has("alpha_") else noise_variance(fit)
+    require(noise > 0)
+    along, spread = path.x.less_mean(fit.queries) @ path.V, 1 / (path.s**2 + ratio)
+    require(tolerance.is_clear(1.0, gram_blur(fit) * spread.max()))
+    own = fit.convention("intercept") == "uncertain" and fit.param("fit_intercept")
+    factor = 1 + own / path.n + along**2 @ spread
+    moved = fit.rounding(np.linalg.norm(abs(fit.queries) + abs(fit.X).max(axis=0), axis=1))
+    blur = (
+        2 * gram_blur(fit) * (abs(along) @ spread) ** 2
+        + moved * (2 * abs(along) @ spread + moved * spread.max())
+        + along**2 @ (1 / (path.s**2 + least) - 1 / (path.s**2 + most))
+        + fit.rounding(factor + (along**2).sum(axis=1) * spread.max())
+    )
+    std = np.sqrt(noise * factor)
+    return std, std * (doubt + blur / factor)
