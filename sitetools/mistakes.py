@@ -13,6 +13,7 @@ from typing import Any
 
 from mlprops import kinds
 from mlprops.checking import Pools, check_all, workers
+from mlprops.errors import CouldNotCheck
 from mlprops.options import Options
 from mlprops.reports.causes import Cause, causes
 from mlprops.reports.model import Result, write_atomically
@@ -35,7 +36,7 @@ def _check(target: Any, kind: str, effort: str, pools: Pools) -> Result:
     options = Options.of({"kind": kind, "effort": effort})
     result = check_all([(target, options)], pools=pools).results[0]
     if result.error:
-        raise SystemExit(f"Could not check {result.target}: {result.error}")
+        raise CouldNotCheck(f"Could not check {result.target}: {result.error}")
     return result
 
 
@@ -55,7 +56,7 @@ def _caught(fault: Any, kind: str, pools: Pools) -> dict[str, Any]:
         if result.violations:
             names = list(dict.fromkeys(verdict.name for verdict in result.violations))
             return _example(causes(result)[0]) | {"caught_by": names}
-    raise SystemExit(f"Nothing catches {fault.__name__} of {kind}.")
+    raise CouldNotCheck(f"Nothing catches {fault.__name__}.")
 
 
 def save(kind: str, pools: Pools) -> None:
@@ -74,9 +75,15 @@ def save(kind: str, pools: Pools) -> None:
 def main(names: list[str]) -> None:
     if unknown := [name for name in names if name not in kinds.files()]:
         raise SystemExit(f"No such kind: {', '.join(unknown)}.\n\n{__doc__}")
+    unsaved = []
     with workers() as pools:
         for name in names or kinds.files():
-            save(name, pools)
+            try:
+                save(name, pools)
+            except CouldNotCheck as error:
+                unsaved.append(f"{name} was not saved. {error}")
+    if unsaved:
+        raise SystemExit("\n".join(unsaved))
 
 
 if __name__ == "__main__":
