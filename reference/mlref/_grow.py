@@ -16,6 +16,8 @@ from mlref._nodes import LEAF, Tree
 
 BARRED = -1.0
 """The gain of a cut that is not allowed. No other is negative."""
+NOISE = 256 * np.finfo(float).eps
+"""A gain of less than this a row is mere rounding, and earns its column no importance."""
 
 
 @dataclass
@@ -88,7 +90,7 @@ class Grower:
         threshold = np.where(middle < high, middle, low)
         sizes = np.array([on_left[cut], level.sizes - on_left[cut]]).T.ravel()
         children = Level(rows, level.weights[order], sizes).only(found.repeat(2))
-        gain *= found * (unit / self.width) ** 2
+        gain = np.where(gain > NOISE * level.sizes, gain * (unit / self.width) ** 2, 0)
         return (np.where(found, feature, LEAF), threshold, gain), children
 
     def candidates(self, level: Level) -> Array:

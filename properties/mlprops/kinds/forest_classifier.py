@@ -5,7 +5,7 @@ from typing import Any
 from mlprops import strategies
 from mlprops.engine.kind import Convention, Kind
 from mlprops.engine.outputs import attribute, method
-from mlprops.kinds.shared import classifiers, contract, forests, members, tables, trees
+from mlprops.kinds.shared import classifiers, contract, draws, forests, members, tables, trees
 from mlprops.strategies import Draw, Recipe
 
 forest = Kind(
@@ -43,5 +43,6 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
 
 
 forests.add_to(forest)
+forest.invariant(groups=("definition",), costly=True)(draws.class_without_votes_never_wins)
 classifiers.add_to(forest)
 contract.add_to(forest)

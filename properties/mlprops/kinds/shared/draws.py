@@ -29,28 +29,32 @@ def tries(chance: float, events: int = 1) -> int:
 def trials(
     fit: Fit, count: int, X: Array, y: Array, queries: Array, **params: Any
 ) -> Iterator[Fit]:
-    """Fit on one seed after another. The zeros and ones of `y` stand for two labels or targets."""
-    two = np.unique(fit.y)[:2] if splits.is_classifier(fit) else np.array([0.0, 1.0])
-    require(len(two) == 2)
+    """Fit on one seed after another. `y` holds class numbers, or targets."""
+    if not splits.is_classifier(fit):
+        y = y.astype(float)
+    elif fit.convention("labels") == "signs":
+        y = 2 * y - 1
     usual: dict[str, Any] = {"max_depth": None, "min_samples_split": 2, "min_samples_leaf": 1}
     usual["max_features"] = None
     if splits.is_forest(fit):
         usual.update(oob_score=False, n_estimators=1)
     changes = {name: v for name, v in usual.items() if name == "n_estimators" or fit.takes(name)}
-    changes.update(params, X=X.astype(float), y=two[y], queries=queries.astype(float))
+    changes.update(params, X=X.astype(float), y=y, queries=queries.astype(float))
     wanted = Scenario(only=["predict", "predict_proba", "classes_", "oob_score_"])
     first = 1000 * (fit.case.seed % STREAMS)
     for seed in range(first, first + count):
         seeds = {"random_state": seed} if fit.takes("random_state") else {}
-        trial = fit.again(wanted, seed=seed, **seeds, **changes)
-        # A limit that the target has, and does not take as a parameter, may forbid what is needed.
-        require(trial.param("min_samples_leaf") == 1 or params.get("max_depth") == 1)
-        require(not splits.is_at_a_limit(trial, np.arange(len(X)), 0))
-        yield trial
+        yield fit.again(wanted, seed=seed, **seeds, **changes)
+
+
+def parts_two_rows(fit: Fit) -> bool:
+    """Whether a trial's trees do. A limit that is not one of their parameters may forbid it."""
+    limits = (("min_samples_split", 2), ("min_samples_leaf", 1))
+    return all(fit.takes(name) or fit.param(name) == least for name, least in limits)
 
 
 def ones(trial: Fit) -> Array:
-    """For each query, whether the prediction is nearer to what one stands for than to zero."""
+    """For each query, whether the prediction is class number 1, or a target nearer to 1 than 0."""
     if splits.is_classifier(trial):
         return np.asarray(class_numbers(trial, "predict") == 1)
     return np.asarray(trial["predict"] > 0.5)
@@ -74,7 +78,7 @@ def features_are_sampled(fit: Fit) -> None:
     # The least likely draw has a chance of 1/6, and a bootstrap sample rarely upsets the order.
     count = tries(1 / 8, events=4)
     for stump in trials(fit, count, X, y, np.eye(4), max_depth=1, max_features=asked, **changes):
-        require(stump.param("min_samples_leaf") <= 5)
+        require(not splits.is_at_a_limit(stump, np.arange(16), 0))
         if ones(stump).sum() == 1:
             column = int(ones(stump).argmax())
             taken.add(column)
@@ -112,7 +116,9 @@ def any_row_can_be_drawn(fit: Fit) -> None:
     To miss one of the three on every seed has a chance below 1e-13.
     """
     X, count = np.array([[0], [1]]), tries(1 / 4, events=3)
-    missed = {(0, 0): "the first row twice", (1, 1): "the second row twice", (0, 1): "both rows"}
+    missed = {(0, 0): "the first row twice", (1, 1): "the second row twice"}
+    if parts_two_rows(fit):
+        missed[0, 1] = "both rows"
     for tree in trials(fit, count, X, X[:, 0], X, bootstrap=True):
         missed.pop(tuple(ones(tree).tolist()), "")
         if not missed:
@@ -130,31 +136,49 @@ def trees_are_drawn_independently(fit: Fit) -> None:
     if splits.is_classifier(fit) and not fit.has("predict_proba"):
         return _majority_is_right(fit)
     size = (3, 5, 7)[fit.case.seed // STREAMS % 3]
-    if fit.param("bootstrap") or not fit.takes("max_features"):
+    step = 1 if parts_two_rows(fit) else 1 / 2  # A tree that may not split them answers one half.
+    if fit.param("bootstrap") or not fit.takes("max_features") or step < 1:
         X, queries, drawn = np.array([[0], [1]]), np.array([[0], [1]]), "rows"
         params: dict[str, Any] = {"bootstrap": True}
     else:
         X, queries, drawn = np.array([[0, 0], [1, 1]]), np.array([[0, 1]]), "columns"
         params = {"max_features": 1}
-    count, is_split = tries(1 / 2), False
+    count, is_split = tries(1 / 3), False
     for forest in trials(fit, count, X, X[:, 0], queries, n_estimators=size, **params):
         is_label = splits.is_classifier(fit)
         shares = probabilities(forest, "predict_proba")[:, 1] if is_label else forest["predict"]
-        votes, within = np.round(shares * size), fit.rounding(size)
+        votes, within = np.round(shares * size / step) * step, fit.rounding(size)
         expect.close(shares * size, votes, within=within, what=f"votes of the {size} trees")
-        if is_split := bool(((votes > 0) & (votes < size)).any()):
+        if is_split := bool((votes % (size * step)).any()):
             break
     problem = f"on {count} seeds, {size} trees that draw their {drawn} were always unanimous"
     return expect.that(is_split, f"trees not independent: {problem}")
 
 
 def _majority_is_right(fit: Fit) -> None:
-    """A tree is right on either of two rows with a chance of 3/4, a large forest surely is."""
-    X = np.array([[0], [1]])
-    size = 2 * tries(1 / 4, events=4) + 1  # Chernoff's bound is (3/4)**(size/2).
-    for forest in trials(fit, 2, X, X[:, 0], X, n_estimators=size, bootstrap=True):
-        problem = f"the majority of {size} trees is wrong on one of two rows"
-        expect.that(ones(forest).tolist() == [0, 1], f"trees not independent: {problem}")
+    """If a tree is right with a chance of 20/27 or more, a large forest surely is."""
+    if parts_two_rows(fit):
+        X, y, asked = np.array([[0], [1]]), np.array([0, 1]), 2
+    else:
+        X, y, asked = np.zeros((3, 1)), np.array([0, 0, 1]), 1
+    size = tries(0.12, events=6) | 1  # Chernoff's bound on a wrong majority is below 0.88**size.
+    for forest in trials(fit, 3, X, y, X[:asked], n_estimators=size, bootstrap=True):
+        problem = f"three trees in four are right, but the majority of {size} is wrong"
+        expect.that((ones(forest) == y[:asked]).all(), f"trees not independent: {problem}")
+
+
+def class_without_votes_never_wins(fit: Fit) -> None:
+    """A class that no tree predicts is not the forest's prediction.
+
+    The trees are split between classes 0 and 2, where a mean of class numbers would give class 1.
+    That has one row in 64, so its chance of leading in any tree is below 1e-13.
+    """
+    if fit.convention("classes") == "two" or fit.convention("labels") == "signs":
+        raise NotApplicable("more than two classes")
+    y = np.append(np.arange(63) % 2 * 2, 1)
+    X = (y == 1)[:, None]
+    for forest in trials(fit, 3, X, y, X[:1], n_estimators=6):
+        expect.that(not ones(forest).any(), "predict: got class 1, for which no tree can vote")
 
 
 def oob_score_is_of_unseen_rows(fit: Fit) -> None:

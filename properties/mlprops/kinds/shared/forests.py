@@ -14,7 +14,7 @@ from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.run import Scenario
-from mlprops.engine.verdicts import require
+from mlprops.engine.verdicts import NotApplicable, Skip, require
 from mlprops.kinds.shared import draws, greedy, members, splits, tables, trees
 from mlprops.strategies import Draw, Recipe
 
@@ -95,6 +95,8 @@ def without_bootstrap_the_trees_are_greedy(fit: Fit) -> None:
     This needs only `predict`. The trees can differ only by tied splits and the columns that they
     draw, so a mean of them lies between the least and the greatest that any such tree can answer.
     """
+    if fit.param("bootstrap") and not fit.takes("bootstrap"):
+        raise NotApplicable("the parameter bootstrap")
     require(not fit.param("bootstrap") and trees.can_be_searched(fit))
     if fit.case.params.get("n_estimators") == 1:
         found = greedy.greedy_mistake(fit, _as_one_tree(fit), np.arange(len(fit.X)))
@@ -137,7 +139,9 @@ def one_tree_has_few_leaves(fit: Fit) -> None:
     That is 2 to the power of `max_depth`, and one for every `min_samples_leaf` rows.
     """
     depth, most = fit.param("max_depth"), max(1, len(fit.X) // fit.param("min_samples_leaf"))
-    require(depth is not None or fit.param("min_samples_leaf") > 1)
+    if depth is None and fit.param("min_samples_leaf") == 1:
+        can_be_limited = fit.takes("max_depth") or fit.takes("min_samples_leaf")
+        raise Skip if can_be_limited else NotApplicable("the parameter max_depth")
     given = greedy.answers(_alone(fit))
     values = given.get("predict_proba", given["predict"])
     # Each leaf's answer is one stored number, but arithmetic on it may vary with the batch.

@@ -57,7 +57,8 @@ OUTPUTS = [
 def is_hard_vote(fit: Fit) -> bool:
     if not splits.is_classifier(fit):
         return False
-    has_shares = fit.has("predict_proba(X)") or fit.has("estimators_.predict_proba")
+    # With no class shares to be seen or worked out, there are only predictions to count.
+    has_shares = any(map(fit.has, ["predict_proba(X)", "estimators_.predict_proba", "estimators_"]))
     return fit.convention("vote") == "hard" or not has_shares
 
 
