@@ -35,7 +35,7 @@ def make_blobs(
     """
     check_count("n_features", n_features)
     rng = generator(random_state)
-    counts = listed_counts(n_samples) if np.iterable(n_samples) else None
+    counts: Any = listed_counts(n_samples) if np.iterable(n_samples) else None
     if centers is None:
         centers = len(counts) if counts else 3
     c = _centres(centers, n_features, rng)
@@ -48,7 +48,7 @@ def make_blobs(
         raise ValueError(f"n_samples has {len(counts)} counts, but there are {k} centers.")
     sigma = _finite("cluster_std", cluster_std)
     if sigma.shape not in ((), (k,)) or (sigma < 0).any():
-        raise ValueError(f"cluster_std must be one or {k} non-negative numbers; got {cluster_std}.")
+        raise ValueError(f"cluster_std must be one or {k} non-negative numbers; got {sigma}.")
 
     # Shuffle the labels before drawing, and the rows never have to be moved.
     y = rng.permutation(np.repeat(np.arange(k), counts))

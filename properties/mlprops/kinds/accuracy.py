@@ -18,6 +18,9 @@ from mlprops.kinds.shared import contract, metrics, tables
 from mlprops.strategies import Draw, Recipe
 from mlprops.strategies.data import own_labels
 
+LOOKALIKES = np.array(["a", "1", "ab", "10", "A", "1.0", "a ", "01", "b", "é", "e", "-1"])
+"""Labels that become equal if they are cut to one width, tidied or parsed."""
+
 metric = Kind(
     "accuracy",
     sklearn="sklearn.metrics:accuracy_score",
@@ -47,7 +50,9 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
         names = np.arange(count) + 0.0
         names = names if recipe.stressed else draw(strategies.named(np.arange(count)))
         present = 1 if recipe.flaw == "one class" else draw(st.sampled_from([count, count, 2]))
-        truth = rng.permutation(count)[rng.integers(present, size=rows)]
+        truth = rng.integers(present, size=rows)
+        is_alike = not recipe.stressed and draw(strategies.sometimes(6))
+        names = LOOKALIKES if is_alike else rng.permutation(names)
     share_wrong = draw(st.sampled_from([0.1, 0.3, 0.5, 0.9]))
     share_wrong = {"all right": 0, "all wrong": 1}.get(recipe.flaw, share_wrong)
     slips = rng.integers(1, max(len(names), 2), len(truth)) * (rng.random(len(truth)) < share_wrong)

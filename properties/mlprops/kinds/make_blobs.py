@@ -23,7 +23,7 @@ SPREADS = (1.0, 0.0, 0.0, 0.01, 0.5, 2.0, 3, 25.0)
 
 def rows_by_features(case: Case) -> tuple[str, str | int]:
     """rows by `n_features`, or by the length of a listed centre"""
-    centres = case.params.get("centers")
+    centres: Any = case.params.get("centers")
     return "rows", len(centres[0]) if np.ndim(centres) else case.params.get("n_features", "columns")
 
 
@@ -77,7 +77,7 @@ def number_of_blobs(case: Case) -> int:
 
 @generator.valid
 def lists_agree(case: Case) -> bool:
-    counts, spreads = case.params.get("n_samples"), case.params.get("cluster_std")
+    counts, spreads = case.params.get("n_samples", 1), case.params.get("cluster_std", 1)
     if np.ndim(counts) and isinstance(case.params.get("centers"), int):
         return False
     return all(np.shape(each) in ((), (number_of_blobs(case),)) for each in (counts, spreads))

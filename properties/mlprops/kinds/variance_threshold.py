@@ -64,7 +64,8 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
 def may_leave_nothing(case: Case) -> bool:
     """No column is clearly above the threshold, even in float32. The target may refuse."""
     deviation = np.sqrt((tables.centred(case.X) ** 2).mean(axis=0))
-    blur = tolerance.rounding(np.finfo(np.float32).eps, abs(case.X).max(axis=0), len(case.X))
+    eps = float(np.finfo(np.float32).eps)
+    blur = tolerance.rounding(eps, abs(case.X).max(axis=0), len(case.X))
     return not (deviation - blur > np.sqrt(case.params.get("threshold", 0.0))).any()
 
 

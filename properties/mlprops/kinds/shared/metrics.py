@@ -59,6 +59,8 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
         multioutput = draw(st.sampled_from(["uniform_average", "raw_values", shares]))
         if y_true.shape[1] > 1 or multioutput != shares:
             case = {"y_true": y_true, "y_pred": y_pred, "multioutput": multioutput}
+    if not (recipe.stressed or recipe.table or (y_true % 1).any()) and draw(st.booleans()):
+        case["y_true"] = case["y_true"].astype(np.int64)  # Counts, predicted by fractions.
     if draw(strategies.sometimes(3)):
         case["sample_weight"] = draw(strategies.weights(len(y_true)))
     return case
@@ -84,7 +86,7 @@ def as_columns(y: Array) -> Array:
 
 def errors(case: Case) -> Array:
     """Rows by outputs. A float subtraction is correctly rounded, whatever the offset."""
-    return as_columns(case.y_true) - as_columns(case.y_pred).astype(float)
+    return np.asarray(as_columns(case.y_true) - as_columns(case.y_pred).astype(float))
 
 
 def error_tolerance(fit: Fit) -> Array:
