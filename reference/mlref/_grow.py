@@ -48,7 +48,8 @@ class Grower:
         """A tree for each row of `counts`, which says how often it has each training row."""
         trees, rows = counts.nonzero()
         level = Level(rows, counts[trees, rows], np.bincount(trees))
-        tree, levels = np.arange(len(counts)), []
+        tree = np.arange(len(counts))
+        levels: list[tuple[Array, ...]] = []
         least = max(self.min_samples_split, 2 * self.min_samples_leaf)
         while len(tree):
             y = self.y[level.rows]

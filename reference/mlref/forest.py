@@ -43,10 +43,10 @@ class _Forest(BaseEstimator):
         params = {name: getattr(self, name) for name in Member().get_params()}
         self.estimators_ = [Member(**params)._adopt(tree, columns, classes) for tree in trees]
         self.estimators_samples_ = samples
-        importances = sum(member.feature_importances_ for member in self.estimators_)
+        importances = np.sum([member.feature_importances_ for member in self.estimators_], axis=0)
         self.feature_importances_ = importances / (importances.sum() or 1)
         for name in ("oob_score_", "oob_prediction_", "oob_decision_function_"):
-            vars(self).pop(name, None)  # Left by an earlier fit.
+            self.__dict__.pop(name, None)  # Left by an earlier fit.
 
     def _out_of_bag(self, X: Array) -> tuple[Array, Array]:
         """Each row's mean answer from the trees that did not draw it, and whether there are any."""
@@ -117,7 +117,7 @@ class RandomForestClassifier(ClassifierMixin, _Forest):
 
     def predict(self, X: ArrayLike) -> Array:
         winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
+        return np.asarray(self.classes_[winners])
 
 
 class RandomForestRegressor(RegressorMixin, _Forest):

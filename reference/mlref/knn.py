@@ -80,7 +80,7 @@ class KNeighborsClassifier(ClassifierMixin, _Neighbours):
 
     def predict(self, X: ArrayLike) -> Array:
         winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
+        return np.asarray(self.classes_[winners])
 
 
 class KNeighborsRegressor(RegressorMixin, _Neighbours):

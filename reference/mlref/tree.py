@@ -96,7 +96,7 @@ class DecisionTreeClassifier(ClassifierMixin, _DecisionTree):
 
     def predict(self, X: ArrayLike) -> Array:
         winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
+        return np.asarray(self.classes_[winners])
 
 
 class DecisionTreeRegressor(RegressorMixin, _DecisionTree):

@@ -99,6 +99,8 @@ def test_takes_a_split_that_gains_nothing():
     model = DecisionTreeRegressor().fit([[0], [0], [0], [1], [1], [0]], [5, 2, 4, 3, 5, 5])
     assert model.tree_.feature.tolist() == [0, -1, -1]
     assert model.feature_importances_ == [0]
+    corners, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [3.1, 2.7, 2.7, 3.1]
+    assert DecisionTreeRegressor().fit(corners, y).predict(corners).tolist() == y
 
 
 @pytest.mark.parametrize("Model", [DecisionTreeClassifier, DecisionTreeRegressor])

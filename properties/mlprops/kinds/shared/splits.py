@@ -11,6 +11,7 @@ import numpy as np
 
 from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
+from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import averages
 from mlprops.kinds.shared.classifiers import membership
 from mlprops.kinds.shared.tables import centred
@@ -45,7 +46,10 @@ def is_forest(fit: Fit) -> bool:
 @once
 def points(fit: Fit) -> Array:
     """The training rows and then the queries, as the target holds them."""
-    return fit.as_seen(np.concatenate([fit.X, fit.queries]))
+    given = np.concatenate([fit.X, fit.queries])
+    # Narrow targets lower the precision of the arithmetic, but may not lower that of the table.
+    require("y" not in fit.case.narrow or (fit.as_seen(given) == given).all())
+    return fit.as_seen(given)
 
 
 @once

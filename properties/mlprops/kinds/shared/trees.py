@@ -41,7 +41,8 @@ OUTPUTS = [
 def cases(draw: Draw, recipe: Recipe, sampled_one_in: int = 5) -> dict[str, Any]:
     """Everything but `y`."""
     X = draw(strategies.tables(recipe))
-    case = {"X": X, "queries": draw(strategies.queries(X, recipe)), "max_features": None}
+    queries = draw(strategies.queries(X, recipe))
+    case: dict[str, Any] = {"X": X, "queries": queries, "max_features": None}
     if draw(strategies.sometimes(sampled_one_in)):
         count = draw(st.integers(1, X.shape[1]))
         case["max_features"] = draw(st.sampled_from([count, count, "sqrt", "log2", 0.5, 1.0]))
@@ -86,7 +87,7 @@ def unlimited_tree_fits_consistent_data(fit: Fit) -> None:
     """
     limits = [fit.param(name) for name in ("max_depth", "min_samples_split", "min_samples_leaf")]
     require(limits == [None, 2, 1] and splits.features_a_split(fit) == fit.X.shape[1])
-    twins = np.unique(fit.as_seen(fit.X), axis=0, return_inverse=True)[1].ravel()
+    twins = np.unique(splits.points(fit)[: len(fit.X)], axis=0, return_inverse=True)[1].ravel()
     last_of_its_twins = np.zeros(len(twins), int)
     last_of_its_twins[twins] = np.arange(len(twins))
     consistent = ~np.isin(twins, twins[fit.y != fit.y[last_of_its_twins[twins]]])
