@@ -111,8 +111,8 @@ def best_guess(
 def unsupported_types(judge: Judge, fits: Sequence[Fit]) -> set[tuple[str, type]]:
     """The parameters that always raise for one type of value, though they work for another.
 
-    scikit-learn lets a count be None, a fraction or a word too. Code that never promised that is not
-    wrong to lack it. The type of the target's own default is promised.
+    scikit-learn lets a count be None, a fraction or a word too. Code that never promised that is
+    not wrong to lack it. The type of the target's own default is promised.
     """
     works: dict[tuple[str, type], list[bool]] = defaultdict(list)
     for fit in fits:

@@ -63,7 +63,10 @@ def _columns(lines: Iterator[Line], label: str | int | None) -> Columns:
     if not head:
         raise ValueError("it is empty.")
     width = Counter(len(cells) for _, cells in reversed(head)).most_common(1)[0][0]
-    head = list(itertools.dropwhile(lambda line: _is_title(line[1], width), head))
+    titles = list(itertools.takewhile(lambda line: _is_title(line[1], width), head))
+    head = head[len(titles) :]
+    if titles and len(titles[-1][1]) > width > 1:  # A header whose last columns are all empty.
+        head.insert(0, (titles[-1][0], titles[-1][1][:width]))
     body = [cells for _, cells in head[1:] if len(cells) == width]
     if not body:
         raise ValueError("it needs two or more rows of the same width.")

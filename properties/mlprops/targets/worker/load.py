@@ -31,6 +31,7 @@ def load(source: dict[str, Any]) -> Any:
         return Program(source["command"])
     if source["pickled"]:
         return pickle.loads(base64.b64decode(source["pickled"]))
+    importlib.invalidate_caches()  # The file may be newer than this worker.
     found = _import_file(source["file"]) if source["file"] else _import_module(source["module"])
     for name in filter(None, source["name"].split(".")):
         if not hasattr(found, name):
