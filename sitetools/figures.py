@@ -6,7 +6,7 @@ Each panel is a drawing of its own, so that panels wrap on a phone and keep thei
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import markdown
+import markdown  # type: ignore[import-untyped, unused-ignore]
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -39,7 +39,7 @@ def points(
     X = np.asarray(X)
     y = np.zeros(len(X), int) if y is None else np.asarray(y, int)
     for label in np.unique(y):
-        look = {
+        look: dict[str, Any] = {
             "color": "grey" if label < 0 else f"C{label}",
             "marker": "x" if label < 0 else MARKERS[(label + label // 6) % 6],
             "markeredgewidth": float(label < 0),

@@ -7,7 +7,7 @@ from sitetools import ROOT, markup
 
 
 def source(module: str, *names: str) -> str:
-    """A module from below its imports, or only the named classes, functions and methods."""
+    """A module without its imports or a one-line docstring, or only the named definitions."""
     path = ROOT / "reference" / "mlref" / f"{module}.py"
     if not path.exists():
         raise ValueError(f"mlref has no module {module}.")
@@ -16,6 +16,8 @@ def source(module: str, *names: str) -> str:
     imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
     start = imports[-1].end_lineno if imports else 0
     parts = [_definition(tree, lines, name) for name in names] or ["\n".join(lines[start:])]
+    if not names and "\n" in (ast.get_docstring(tree) or ""):
+        parts.insert(0, "\n".join(lines[: tree.body[0].end_lineno]))
     return markup.code("\n\n\n".join(parts).strip(), title=f"mlref/{path.name}")
 
 

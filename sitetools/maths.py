@@ -5,7 +5,9 @@ import re
 
 from latex2mathml.converter import convert
 
-MARKED = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
+MARKED = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>([.,:;)]*)', re.DOTALL)
+BAR_OR_SLASH = re.compile(r'<mo(?: (?:fence|stretchy)="false")*>(&#x0007C;|&#x02016;|&#x0002F;|\|)')
+SIGN = re.compile(r"(<mo>(?:&#x0003D;|&#x0002C;)</mo><mo)(>(?:&#x02212;|&#x0002B;))")
 
 
 def mathml(latex: str, *, block: bool = False) -> str:
@@ -18,13 +20,15 @@ def mathml(latex: str, *, block: bool = False) -> str:
         raise ValueError(f"Cannot read the formula ({type(error).__name__}): {latex}") from error
     if unknown := re.search(r"\\[A-Za-z]+", converted):
         raise ValueError(f"Unknown command {unknown[0]} in the formula: {latex}")
-    # In TeX a bracket grows only after \left or \right. In MathML it grows unless told not to.
-    return re.sub(r"<mo>(&#x0007C;|&#x02016;|&#x0002F;)", r'<mo stretchy="false">\1', converted)
+    # MathML would stretch these and space them as operators between two terms. TeX does neither.
+    converted = BAR_OR_SLASH.sub(r'<mo stretchy="false" lspace="0" rspace="0">\1', converted)
+    return SIGN.sub(r'\1 form="prefix"\2', converted)
 
 
 def render(page: str) -> str:
     def replace(match: re.Match[str]) -> str:
         tag, formula = match[1], mathml(html.unescape(match[2]).strip(), block=match[1] == "div")
-        return f'<{tag} class="maths" data-search-exclude>{formula}</{tag}>'
+        # The punctuation goes inside, so that it cannot wrap onto a line of its own.
+        return f'<{tag} class="maths" data-search-exclude>{formula}{match[3]}</{tag}>'
 
     return MARKED.sub(replace, page)
