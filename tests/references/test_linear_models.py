@@ -144,9 +144,8 @@ def test_bayesian_follows_the_units(scale, offset):
 
 
 def test_bayesian_std_is_real_far_from_the_origin_without_an_intercept():
-    rng = np.random.default_rng(0)
-    X, y = rng.integers(-9, 10, (30, 2)) + 1e10, rng.integers(-20, -17, 30)
-    model = BayesianRidge(fit_intercept=False).fit(X, y)
+    X = np.array([[0, 1], [1, 1], [1, 0]]) + 1e10
+    model = BayesianRidge(fit_intercept=False).fit(X, [0, 0, 0])
     factor = model.predict(X, return_std=True)[1] ** 2 * model.alpha_
     # A training row's leverage is between zero and one.
     assert ((factor >= 1) & (factor <= 2)).all()
