@@ -33,7 +33,8 @@ def _link(kind: Kind, invariant: str) -> str:
 
 
 def _counterexample(example: dict[str, Any]) -> str:
-    return markup.code("\n".join([*example["code"], markup.comment(example["message"])]))
+    listing = markup.code("\n".join(example["code"]))
+    return f"{listing}\n\n<p><strong>Result.</strong> {prose(example['message'])}</p>"
 
 
 def faults(kind: Kind) -> str:

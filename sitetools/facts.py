@@ -67,12 +67,11 @@ def catalogue(sections: nav.Lists) -> str:
     """Every algorithm's page, with the first line of its kind's file."""
     blocks = []
     for section, names in nav.algorithms(sections).items():
-        rows = ["| Algorithm | What it is | Kind |", "|---|---|---|"]
+        rows = []
         for name in names:
             page = (DOCS / "algorithms" / f"{name}.md").read_text(encoding="utf-8")
             title = page.partition("\n")[0].removeprefix("# ")
             summary = kinds.summary(name).split(": ", 1)[-1] if name in kinds.files() else ""
-            summary = (summary[:1].upper() + summary[1:]).replace("|", r"\|")
-            rows.append(f"| [{title}]({name}.md) | {summary} | `{name}` |")
+            rows.append(f"- [{title}]({name}.md) (`{name}`). {summary[:1].upper()}{summary[1:]}")
         blocks += [f"## {section}", "\n".join(rows)]
     return "\n\n".join(blocks)

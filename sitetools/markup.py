@@ -2,7 +2,6 @@
 
 import html
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
 
 
@@ -27,7 +26,3 @@ def folded(style: str, summary: str, *blocks: str) -> str:
     """Blocks of Markdown that open on a click. The summary is HTML."""
     opening = f'<details class="{style}" markdown="1"><summary>{summary}</summary>'
     return "\n\n".join([opening, *blocks, "</details>"])
-
-
-def comment(text: str) -> str:
-    return textwrap.fill(text, 88, initial_indent="# ", subsequent_indent="# ")
