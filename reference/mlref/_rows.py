@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
 from mlref._checks import Array
 
@@ -21,7 +20,7 @@ def take_rows(data: Any, rows: Array) -> Any:
         return data.take(rows, axis=0)
     if hasattr(data, "iloc"):
         return data.take(rows)
-    if issparse(data):
+    if hasattr(data, "tocsr"):
         return data.tocsr()[rows]
     return data[rows] if hasattr(data, "shape") else [data[row] for row in rows.tolist()]
 

@@ -105,6 +105,8 @@ def is_degenerate(case: Case) -> bool:
 def known(fit: Fit) -> list[Record]:
     """The records, if all their rows are rows of `X`."""
     records: list[Record] = fit["fits"]
+    if not records:
+        raise NotApplicable("a target that fits its models in the calling process")
     require(all((record.train >= 0).all() and (record.test >= 0).all() for record in records))
     return records
 

@@ -235,7 +235,7 @@ def score_tolerance(fit: Fit) -> Array:
     try:
         machines.value_key(fit)
     except NotApplicable:
-        return within + clear_votes(fit)[:, None]
+        return np.asarray(within + clear_votes(fit)[:, None])
     return within
 
 

@@ -172,7 +172,7 @@ def arrays_stay_aligned(fit: Fit) -> None:
         strays = np.flatnonzero(rows < 0)[:1].tolist()
         expect.that(not strays, f"X_{part} and y_{part}, at {strays}: no row of X and y is this")
     used = Counter(part_keys(fit, "train", "Xy") + part_keys(fit, "test", "Xy"))
-    expect.that(not used - Counter(input_keys(fit, "Xy")), "equal rows of X have changed labels")
+    expect.that(not used - Counter(input_keys(fit, "Xy")), "a row has a label too often")
 
 
 @split.invariant

@@ -73,7 +73,7 @@ def sides(fit: Fit) -> Array:
     if fit.convention("multiclass") == "one-vs-rest":
         return np.asarray(2 * marks - 1)
     sign = 1 if fit.convention("positive") == "first" else -1
-    return sign * np.array([first - second for first, second in itertools.combinations(marks, 2)])
+    return np.array([sign * (first - second) for first, second in itertools.combinations(marks, 2)])
 
 
 @once

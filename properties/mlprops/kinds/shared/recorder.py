@@ -28,11 +28,12 @@ class Recorder:
     _estimator_type = property(lambda self: "classifier" if self.classifies else "regressor")
     def fit(self, rows, targets):
         used = self is estimator or hasattr(self, "number_")
-        self.number_, self.targets_, self.classes_ = len(self.fits), np.array(targets), np.unique(targets)
+        self.number_, self.targets_ = len(self.fits), np.array(targets)
+        self.classes_ = np.unique(targets)
         self.fits.append([np.array(rows), self.targets_, used, self.stride, []])
         return self
     def predict(self, rows):
-        answer = self.targets_[np.asarray(rows)[:, -1].astype(int) * self.stride % len(self.targets_)]
+        answer = self.targets_.take(np.asarray(rows)[:, -1].astype(int) * self.stride, mode="wrap")
         self.fits[self.number_][-1].append([np.array(rows), answer.copy(), None])
         return answer
     def score(self, rows, targets):
@@ -44,7 +45,8 @@ STEPS = (
     RECORDER,
     f"estimator = Recorder(stride={STRIDE}, classifies=y.dtype.kind == 'i')",
     "scores = $target",
-    "result = dict(scores if isinstance(scores, dict) else {'scores': scores}, fits=Recorder.fits[:])",
+    "result = dict(scores) if isinstance(scores, dict) else {'scores': scores}",
+    "result['fits'] = list(Recorder.fits)",
 )
 
 

@@ -44,7 +44,7 @@ def dual_tolerance(fit: Fit, u: Array) -> float:
 
 
 def duals_are_feasible(fit: Fit) -> None:
-    """The dual coefficients sum to zero, and none exceeds C. A classifier's have their class's sign.
+    """The dual coefficients sum to zero, and none exceeds C. A classifier signs them by class.
 
     C caps the pull of any one row, and the pulls have to balance because the intercept is free.
     """
@@ -153,7 +153,7 @@ def _expect_reproducible(
 
 
 def support_vectors_are_training_rows(fit: Fit) -> None:
-    """`support_` lists the rows that have a weight, once each, and `support_vectors_` is those rows.
+    """`support_` lists each row that has a weight once, and `support_vectors_` is those rows.
 
     The other rows could be deleted, and the model would be the same.
     """
