@@ -139,6 +139,8 @@ def hartigan_kmeans(X, queries, *, n_clusters, random_state=None):
         row, k = divmod(gains.argmax(), n_clusters)
         if gains[row, k] > 0:
             changed, labels[row] = [labels[row], k], k
+    for k in changed:  # The move that closed a cycle has not reached the centres yet.
+        centres[k] = mean_row(Z[labels == k])
     centres += X[-1]
     return {
         "cluster_centers_": centres,
