@@ -64,7 +64,8 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         )
         is_core = np.asarray(counts >= self.min_samples)
 
-        component, contacts = np.arange(n), []
+        component: Array = np.arange(n)
+        contacts = []
         for i, j in pairs:
             # Links within a component found in an earlier batch tell nothing new.
             a, b, core_i, core_j = component[i], component[j], is_core[i], is_core[j]

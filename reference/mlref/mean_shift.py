@@ -82,7 +82,8 @@ def _estimate_bandwidth(X: Array) -> float:
 
 def _climb(X: Array, h: float, max_iter: int) -> tuple[Array, Array, int]:
     """Where the rows end up, how many rows are in the window of each, and the number of steps."""
-    points, modes, sizes = X, [], []
+    modes: list[Array] = []
+    points, sizes = X, []
     while len(points):
         # Points that have met stay together, so one climbs for all. This also sorts them.
         points = np.unique(points, axis=0)

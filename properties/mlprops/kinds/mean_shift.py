@@ -139,10 +139,10 @@ def orphans_are_the_far_rows(fit: Fit) -> None:
     (distance, within), h = from_points(fit, possible_centres(fit)), bandwidth(fit)
     is_near = distance + within < h
     if not fit.has("cluster_centers_"):
-        is_near &= climbs.modes(fit).linked.sum(axis=1) == 1
+        is_near &= climbs.modes(fit).is_lone
     is_far = (distance - within > h).all(axis=1)
-    is_near = is_near.any(axis=1) & (fit.convention("labels") == "nearest")
-    expect.equal(is_orphan, is_far, what="whether labels_ is -1", where=is_far | is_near)
+    is_held = is_near.any(axis=1) & (fit.convention("labels") == "nearest")
+    expect.equal(is_orphan, is_far, what="whether labels_ is -1", where=is_far | is_held)
 
 
 def possible_centres(fit: Fit) -> Array:
@@ -194,8 +194,7 @@ def every_mode_has_a_centre(fit: Fit) -> None:
     centres, modes = fit["cluster_centers_"], climbs.modes(fit)
     distance, within = to_centres(fit, modes.points, centres)
     is_kept = (distance - within <= bandwidth(fit) + last_move(fit)).any(axis=1)
-    merged = clusters.components(modes.linked)
-    is_lost = ~np.isin(merged, merged[is_kept])[modes.of_row]
+    is_lost = ~np.isin(modes.family, modes.family[is_kept])[modes.of_row]
     row = is_lost.argmax()
     mode = modes.points[modes.of_row[row]].tolist()
     expect.that(not is_lost[row], f"cluster_centers_ misses a mode: row {row} climbs to {mode}")
@@ -209,25 +208,23 @@ def labels_follow_the_modes(fit: Fit) -> None:
     climbs imply them.
     """
     labels, modes = training_labels(fit), climbs.modes(fit)
-    is_lone, own, judged = modes.linked.sum(axis=1) == 1, modes.of_row, labels != NOISE
-    merged = clusters.components(modes.linked)
+    own, family, judged = modes.of_row, modes.family, labels != NOISE
     if fit.convention("labels") == "basin" and fit.has("labels_"):
         clusters.expect_together(labels, own, judged, "they climb to one mode")
         if fit.has("cluster_centers_"):
-            centres = fit["cluster_centers_"]
-            distance, within = to_centres(fit, modes.points[own], centres)
-            clusters.expect_nearest(labels, distance, within, "labels_", judged & is_lone[own])
+            distance, within = to_centres(fit, modes.points[own], fit["cluster_centers_"])
+            where = judged & modes.is_close_knit[own]
+            clusters.expect_nearest(labels, distance, within, "labels_", where)
     else:
         distance, within = from_points(fit, modes.points)
         own, reach = distance.argmin(axis=1), within + last_move(fit)
-        # Of merged modes any may be kept, so a row's choice is clear only if even the worst wins.
-        is_own = merged == merged[own][:, None]
+        # Any of a family may be kept, so a row's choice is clear only if even the worst wins.
+        is_own = family == family[own][:, None]
         worst = np.where(is_own, distance + reach, 0).max(axis=1)
         judged &= worst < np.where(is_own, np.inf, distance - reach).min(axis=1)
-        clusters.expect_together(
-            labels, merged[own], judged & is_lone[own], "they have one nearest mode"
-        )
-    clusters.expect_apart(labels, merged[own], judged, "their modes are over a bandwidth apart")
+    why = "their modes are within a bandwidth"
+    clusters.expect_together(labels, family[own], judged & modes.is_close_knit[own], why)
+    clusters.expect_apart(labels, family[own], judged, "their modes are over a bandwidth apart")
 
 
 @mean_shift.invariant(groups=("definition",), costly=True)
@@ -242,7 +239,7 @@ def shift_and_scale_keep_the_clusters(fit: Fit) -> None:
     if h is not None:
         modes = climbs.modes(fit)
         is_untied = clusters.may_be_nearest(*from_points(fit, modes.points)).sum(axis=1) == 1
-        shift = 24.0 * ((modes.linked.sum(axis=1) == 1).all() and is_untied.all())
+        shift = 24.0 * (modes.is_lone.all() and is_untied.all())
     moved = fit.again(X=4 * fit.X + shift, queries=fit.X[:1], bandwidth=h and 4 * h)
     got, expected = (clusters.first_of_its_label(a) for a in (training_labels(moved), labels))
     expect.equal(got, expected, what="first row of each row's cluster, after the move")

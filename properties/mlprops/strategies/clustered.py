@@ -21,7 +21,8 @@ def clumps(draw: Draw, recipe: Recipe | None = None) -> Array:
     rng, (rows, columns) = draw(generators()), X.shape
     if sort == "groups":
         centres = rng.integers(-4, 5, (rng.integers(2, 6), columns)) * 8
-        return centres[rng.integers(len(centres), size=rows)] + rng.integers(-4, 5, X.shape) / 8
+        own = centres[rng.integers(len(centres), size=rows)]
+        return np.asarray(own + rng.integers(-4, 5, X.shape) / 8)
     if sort == "lattice":
         side = int(np.ceil((2 * rows) ** (1 / columns)))
         return rng.integers(max(side, 2), size=X.shape).astype(float)

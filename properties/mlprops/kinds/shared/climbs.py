@@ -10,17 +10,12 @@ from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.tolerance import SOLVER_SLACK
 from mlprops.engine.verdicts import require
-from mlprops.kinds.shared.clusters import blur, means_of, to_centres
+from mlprops.kinds.shared.clusters import blur, components, means_of, to_centres
 
 USUAL_STOP = 1e-3
 """Mean shift has no `tol`. Climbs commonly stop on a step of this many bandwidths, or units."""
 AMPLE_STEPS = 100
 NEIGHBOUR_SHARE = 0.3
-
-
-@once
-def between_rows(fit: Fit) -> tuple[Array, Array]:
-    return to_centres(fit, fit.X, fit.X)
 
 
 @once
@@ -31,10 +26,9 @@ def bandwidth(fit: Fit) -> float:
         return float(given)
     require(fit.convention("estimate") == "neighbours")
     rank = max(int(NEIGHBOUR_SHARE * len(fit.X)), 1) - 1
-    radii, within = (
-        np.take_along_axis(a, np.argsort(between_rows(fit)[0])[:, [rank]], 1)
-        for a in between_rows(fit)
-    )
+    distance, within = to_centres(fit, fit.X, fit.X)
+    at = np.argsort(distance)[:, [rank]]
+    radii, within = np.take_along_axis(distance, at, 1), np.take_along_axis(within, at, 1)
     require(radii.mean() * USUAL_STOP > within.mean())
     return float(radii.mean())
 
@@ -78,7 +72,7 @@ def climbs(fit: Fit) -> Climbs:
         require(windows.any(axis=1).all())
         means = means_of(fit.X, windows)
         step = np.linalg.norm(means - starts, axis=1)[index]
-        is_tied = (abs(distance - h) <= within).any(axis=0)[index]
+        is_tied = (abs(distance - h) <= within).sum(axis=0)[index] > 0
         moves = step > fit.eps * abs(fit.X).max() * len(fit.X) ** 0.5
         points, sure = points.copy(), certain[-1].copy()
         points[moving] = means[index]
@@ -94,8 +88,12 @@ class Modes(NamedTuple):
     points: Array
     of_row: Array
     """The mode to which each row climbs."""
-    linked: Array
-    """Whether two modes may be within a bandwidth, so that one can stand for both."""
+    family: Array
+    """The same for modes that steps of a bandwidth may join: one can stand for the others."""
+    is_lone: Array
+    """It is alone in its family, and so is a centre."""
+    is_close_knit: Array
+    """All in its family are within a bandwidth of each other, and so has just one centre."""
 
 
 @once
@@ -109,5 +107,9 @@ def modes(fit: Fit) -> Modes:
     windows = bandwidth(fit) >= from_points(fit, ends)[0].T
     _, first, of_end = np.unique(windows, axis=0, return_index=True, return_inverse=True)
     distance, within = to_centres(fit, ends[first], ends[first])
-    linked = distance - within <= bandwidth(fit) + 2 * last_move(fit)
-    return Modes(ends[first], of_end.ravel()[of_row.ravel()], linked)
+    h, within = bandwidth(fit), within + within.T + 2 * last_move(fit)
+    family = components(distance - within <= h)
+    related = family == family[:, None]
+    strays = (related & (distance + within >= h) & ~np.eye(len(first), dtype=bool)).any(axis=1)
+    of_row, is_close_knit = of_end.ravel()[of_row.ravel()], ~np.isin(family, family[strays])
+    return Modes(ends[first], of_row, family, related.sum(axis=1) == 1, is_close_knit)

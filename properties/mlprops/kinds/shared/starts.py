@@ -14,6 +14,7 @@ from mlprops.engine.run import Scenario
 from mlprops.engine.tolerance import FALSE_ALARM
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared.clusters import first_of_its_label, to_centres, training_labels
+from mlprops.kinds.shared.lloyd import AMPLE_STEPS
 
 
 def tries_until_certain(chance_to_miss: float) -> int:
@@ -23,6 +24,8 @@ def tries_until_certain(chance_to_miss: float) -> int:
 def partitions(fit: Fit, X: Array, tries: int, **params: Any) -> Iterator[list[int]]:
     """How runs with one seed after another part `X`, as each row's first companion."""
     require("init" not in fit.case.inputs)
+    if fit.takes("max_iter"):
+        params["max_iter"] = AMPLE_STEPS
     for seed in range(fit.case.seed // 2, fit.case.seed // 2 + tries):
         seeds = {"random_state": seed} if fit.takes("random_state") else {}
         scenario = Scenario(only=["labels_", "predict(X)", "predict", "cluster_centers_"])
@@ -47,10 +50,10 @@ def every_cluster_can_be_used(fit: Fit) -> None:
 def restarts_keep_the_best(fit: Fit) -> None:
     """With many starts, the corners of a rectangle are parted across its long side.
 
-    Parting them across the short side is a fixed point too, with more inertia. A start ends there
-    less than half the time, so the best of many does not.
+    Parting them across the short side is a fixed point too, with more inertia. At least one start
+    in three avoids it, so the best of many does.
     """
-    corners = np.array([[0.0, 0.0], [0.0, 4.0], [5.0, 0.0], [5.0, 4.0]])
+    corners = np.array([[0.0, 0.0], [0.0, 4.0], [6.0, 0.0], [6.0, 4.0]])
     tries = tries_until_certain(2 / 3)
     for found in partitions(fit, corners, 3, n_clusters=2, n_init=tries):
         expect.equal(found, [0, 0, 2, 2], what="first row of each row's cluster")
