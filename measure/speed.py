@@ -20,6 +20,11 @@ import mlref
 from measure import hardware, save
 from mlprops import kinds
 
+CHECK_ESTIMATOR = """
+from sklearn.utils.estimator_checks import check_estimator
+from {module} import {name}
+check_estimator({name}(), on_fail=None)
+"""
 SMALL, LARGE = (150, 4), (20_000, 8)
 FEWER_ROWS = {
     "svc": 2000,
@@ -86,7 +91,7 @@ def checker() -> dict[str, Any]:
     """Seconds, whole process, on scikit-learn's class: `check_estimator`, quick, and standard."""
     seconds = {}
     for kind, (module, name) in estimators().items():
-        theirs = f"from sklearn.utils.estimator_checks import check_estimator as c; import {module} as m; c(m.{name}(), on_fail=None)"
+        theirs = CHECK_ESTIMATOR.format(module=module, name=name)
         ours = ("-m", "mlprops", "check", f"{module}:{name}", "--effort")
         seconds[kind] = [
             process_time("-c", theirs),

@@ -121,7 +121,8 @@ class Trial:
         case = judge.prepared(calm, stress.at(judge.precision) if stress else None)
         if not case or judge.has_given_up(data_group := self.kind.group(case)):
             return None
-        groups = {data_group} if stress else {data_group, "contract"}
+        is_made_extreme = stress and stress.effect != "own"
+        groups = {data_group} if is_made_extreme else {data_group, "contract"}
         wanted = [(self.kind.invariants[n], group) for n, group in self.selected if group in groups]
         if not wanted:
             return None
@@ -135,12 +136,13 @@ class Trial:
             if invariant.costly and losses(fit):
                 continue
             judged_case, outcome = case, judge.outcome(invariant, fit)
-            if outcome.status == "violated" and case.calm:
+            if outcome.status == "violated" and case.calm and group != "contract":
                 plain_outcome, plain_fit = judge.verdict(invariant, case.calm)
                 judge.count_losses(plain_fit, data_group)
                 if plain_outcome.status == "violated":  # The stress is not to blame.
-                    judged_case, outcome = case.calm, plain_outcome
-                    group = self.kind.group(case.calm)
+                    # The user's own rows make a better counterexample than their tamed copy.
+                    judged_case = case.calm if is_made_extreme else case.drawn
+                    outcome, group = plain_outcome, self.kind.group(case.calm)
             outcomes.append((invariant, group, judged_case, outcome))
         judge.count_losses(fit, data_group)
         fit.memo, fit.derived = {}, []
@@ -157,14 +159,16 @@ class Trial:
 
     def _evidence(self) -> list[tuple[Invariant, Case]]:
         """Failures that another guess might explain, and passes that it must not spoil."""
-        evidence: list[tuple[Invariant, Case]] = []
+        failing: list[tuple[Invariant, Case]] = []
+        passing: list[tuple[Invariant, Case]] = []
         for (name, group), tally in self.tallies.items():
             invariant = self.kind.invariants[name]
-            if tally.failed and group in ("definition", "edge-cases"):
-                for cases in (tally.failed, tally.held):
-                    small = [case for case in cases if case.size < 500] or cases[:2]
-                    evidence += [(invariant, case) for case in small[:EVIDENCE]]
-        return [(i, case) for i, case in evidence if not losses(self.judge.verdict(i, case)[1])]
+            if group in ("definition", "edge-cases") and (tally.failed or not invariant.costly):
+                failing += [(invariant, case) for case in _small(tally.failed, EVIDENCE)]
+                count = EVIDENCE if tally.failed else EVIDENCE // 4
+                passing += [(invariant, case) for case in _small(tally.held, count)]
+        failing = [each for each in failing if not losses(self.judge.verdict(*each)[1])]
+        return failing + passing if failing else []
 
     def explain(self, known: Collection[Key]) -> None:
         """Make a finding of each failure that is not already known."""
@@ -191,3 +195,7 @@ class Trial:
 
 def _failures(tallies: dict[Key, Tally]) -> int:
     return sum(len(tally.failed) for tally in tallies.values())
+
+
+def _small(cases: list[Case], count: int) -> list[Case]:
+    return [case for case in cases if case.size < 500][:count] or cases[:1]

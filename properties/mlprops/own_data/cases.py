@@ -18,8 +18,9 @@ from mlprops.strategies.recipes import Table
 
 MOST_VALUES_A_CASE = 1_000_000
 WHOLE_TABLE_CASES = 3
-# Past this ratio of offset to spread, of two spreads, or of a spread to one, data is extreme.
-EXTREME = 1000
+# Data is extreme past this ratio of a column's values to its width, or of its width to another's
+# or to one.
+EXTREME_OFFSET, EXTREME_SCALE = 1e3, 1e6
 
 
 def draw(
@@ -82,7 +83,8 @@ def _own_stress(kind: Kind, case: Case) -> Stress | None:
         for name in kind.in_space(space, case.inputs)[:1]:
             values = case.inputs[name].reshape(len(case.inputs[name]), -1)
             if values.dtype.kind == "f" and (varies := np.ptp(values, axis=0) > 0).any():
-                spread, size = np.ptp(values[:, varies], axis=0), abs(values[:, varies]).max(axis=0)
-                if max(size.max(), 1) > EXTREME * min(spread.min(), EXTREME):
+                width, size = np.ptp(values[:, varies], axis=0), abs(values[:, varies]).max(axis=0)
+                is_far = (size > EXTREME_OFFSET * width).any()
+                if is_far or max(width.max(), 1) > EXTREME_SCALE * min(width.min(), 1):
                     return Stress("own", space=space)
     return None

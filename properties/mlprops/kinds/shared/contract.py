@@ -47,7 +47,7 @@ def inputs_are_left_unchanged(fit: Fit) -> None:
 
     `np.asarray` does not copy, so `X -= mean` inside a method changes the caller's data.
     """
-    require(fit.found)
+    require("" not in fit.run.failures)
     for name, array in fit.case.inputs.items():
         expect.equal(fit.run.overwritten.get(name, array), array, what=f"{name} afterwards")
 
