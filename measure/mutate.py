@@ -63,7 +63,7 @@ def _computing_lines(tree: ast.Module) -> dict[int, int]:
     lines: dict[int, int] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
-            first = min(part.lineno for part in [node, *node.decorator_list])
+            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
             lines |= dict.fromkeys(range(node.body[0].lineno, (node.end_lineno or 0) + 1), first)
     for node in ast.walk(tree):
         if isinstance(node, ast.stmt) and _guards_input(node):

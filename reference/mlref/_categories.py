@@ -35,7 +35,11 @@ def find_categories(columns: list[Array], declared: Any) -> list[Array]:
     """Each column's distinct values in sorted order, or the `declared` ones in theirs."""
     if isinstance(declared, str) and declared == "auto":
         return [np.unique(column) for column in columns]
-    if isinstance(declared, str) or not np.iterable(declared) or len(declared) != len(columns):
+    if (
+        isinstance(declared, str)
+        or not hasattr(declared, "__len__")
+        or len(declared) != len(columns)
+    ):
         raise ValueError(f"categories must be 'auto' or one list a column; got {declared!r}.")
     categories = [np.asarray(listed) for listed in declared]
     if any(each.ndim != 1 or not 0 < len(each) == len(np.unique(each)) for each in categories):

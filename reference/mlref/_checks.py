@@ -105,7 +105,7 @@ def check_fitted(model: Any) -> None:
         raise NotFittedError(f"This {name} instance is not fitted yet. Call fit first.")
 
 
-def check_option(name: str, value: object, *options: object) -> None:
+def check_option(name: str, value: Any, *options: object) -> None:
     if not any(np.ndim(value) == 0 and value == option for option in options):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
 

@@ -58,4 +58,4 @@ class MinMaxScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         check_fitted(self)
         a, b = self.feature_range
         share = (transformed_table(X, len(self._width)) - a) / (b - a)
-        return self.data_min_ + share * self._width
+        return np.asarray(self.data_min_ + share * self._width)

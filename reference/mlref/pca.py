@@ -69,10 +69,11 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def transform(self, X: ArrayLike) -> Array:
         r"""The scores $(x - \mu) V$."""
-        return (query_table(self, X) - self.mean_) @ (self.components_.T / self._unit)
+        centred = query_table(self, X) - self.mean_
+        return np.asarray(centred @ (self.components_.T / self._unit))
 
     def inverse_transform(self, X: ArrayLike) -> Array:
         """The point of the kept subspace that has these scores."""
         check_fitted(self)
         scores = transformed_table(X, self.n_components_)
-        return (scores * self._unit) @ self.components_ + self.mean_
+        return np.asarray((scores * self._unit) @ self.components_ + self.mean_)

@@ -92,7 +92,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):
 
     def _learn(self, w: Array, signed_rows: Array, rng: np.random.Generator) -> list[int]:
         """Update `w` in place, epoch by epoch, and return each epoch's number of mistakes."""
-        errors, least_loss, stalled = [], np.inf, 0
+        errors: list[int] = []
+        least_loss, stalled = np.inf, 0
         while len(errors) < self.max_iter and stalled < 5:
             rows = rng.permutation(signed_rows) if self.shuffle else signed_rows
             mistakes, loss = _epoch(w, rows, self.eta0)
@@ -109,9 +110,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> Array:
         scores = self.decision_function(X)
-        return self.classes_[
-            (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
-        ]
+        best = (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
+        return self.classes_.take(best)
 
     def _check_parameters(self) -> None:
         check_number("eta0", self.eta0, above=0)
