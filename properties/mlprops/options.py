@@ -140,6 +140,7 @@ class Options:
 def literal(text: str) -> Any:
     """A value as typed on the command line: a Python literal, or else a bare string."""
     words = {"true": True, "false": False, "none": None, "null": None, "inf": float("inf")}
+    words["nan"] = float("nan")
     try:
         return words[text.lower()] if text.lower() in words else ast.literal_eval(text)
     except (ValueError, SyntaxError):
