@@ -142,10 +142,12 @@ def constant_target_is_recognised(fit: Fit) -> None:
     dividing by that gives a huge number that means nothing.
     """
     require(has_rows_to_compare(fit))
-    (expected, within), judged = overall(fit), involves_a_constant(fit)
-    is_nan = np.isnan(expected)
-    expect.close(fit["score"], expected, within=within, where=judged & ~is_nan)
-    expect.equal(np.isnan(fit["score"]), True, what="score is NaN", where=judged & is_nan)
+    got, (expected, within) = fit["score"], overall(fit)
+    judged = involves_a_constant(fit) & np.isfinite(within)
+    require(judged.any())
+    # NaN and -inf may be right here, which `expect.close` would not allow.
+    right = np.isclose(got, expected, rtol=0, atol=np.where(judged, within, 0), equal_nan=True)
+    expect.that((right | ~judged).all(), f"score: got {got}, expected {expected}")
 
 
 @metric.invariant
