@@ -5,14 +5,16 @@ hooks: [sitetools/hooks.py]
 watch: [reference, properties]
 exclude_docs: /data/
 
-# sitetools/nav.py builds the navigation from these lists. A listed page appears once it exists,
-# and a page that is not listed comes last in its folder.
+# sitetools/nav.py builds the navigation from these lists, with a tab for each folder. A listed page
+# appears once it exists, and a page that is not listed comes last in its folder.
 extra:
   generator: false
   order:
     course: [index, datasets, scaling, encoding, splitting, classifying, regressing, evaluating,
              clustering, pca, pipelines]
+    algorithms: []  # By the sections below.
     guides: []
+    evidence: []
     reference: []
   sections:
     Preprocessing: [standard-scaler, min-max-scaler, robust-scaler, one-hot-encoder,

@@ -23,18 +23,13 @@ def algorithms(sections: Lists) -> dict[str, list[str]]:
 
 
 def build(order: Lists, sections: Lists) -> list[Any]:
-    def folder(name: str) -> list[str]:
-        return [f"{name}/{page}.md" for page in pages(name, order[name])]
-
-    by_section = [
+    """A tab for each folder in `order` that has pages."""
+    tabs: dict[str, list[Any]] = {
+        folder: [f"{folder}/{page}.md" for page in pages(folder, listed)]
+        for folder, listed in order.items()
+    }
+    tabs["algorithms"] = ["algorithms/index.md"] + [
         {title: [f"algorithms/{name}.md" for name in names]}
         for title, names in algorithms(sections).items()
     ]
-    tabs = {
-        "Home": "index.md",
-        "Course": folder("course"),
-        "Algorithms": ["algorithms/index.md", *by_section],
-        "Guides": folder("guides"),
-        "Reference": folder("reference"),
-    }
-    return [{title: content} for title, content in tabs.items() if content]
+    return [{"Home": "index.md"}, *({name.capitalize(): tab} for name, tab in tabs.items() if tab)]

@@ -93,9 +93,6 @@ def page(chromium, address):
 
 def test_every_page_loads_fits_a_phone_and_links_to_what_exists(page, address, site):
     page.set_viewport_size(browser.PHONE)
-    # Each page would index the whole site again. The search has a test of its own.
-    index = json.loads((site / "search" / "search_index.json").read_bytes()) | {"docs": []}
-    page.route("**/search_index.json", lambda route: route.fulfill(json=index))
     pages, wrong = {}, []
     for path in sorted(site.rglob("index.html")):
         url = address + path.relative_to(site).as_posix().removesuffix("index.html")
