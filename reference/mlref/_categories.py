@@ -12,7 +12,7 @@ def category_columns(model: Any, X: Any, *, fitting: bool) -> list[Array]:
     """The columns of `X`, each in its own type, since a table may mix numbers and text."""
     if not fitting:
         check_fitted(model)
-    # NumPy would turn the numbers of a mixed list into text, and a DataFrame's integers into floats.
+    # NumPy would turn a mixed list's numbers into text, and a DataFrame's integers into floats.
     dtype = object if isinstance(X, list | tuple) or hasattr(X, "dtypes") else None
     table = validate_data(model, X, dtype=dtype, reset=fitting)
     return [_typed(column) if table.dtype == object else column for column in table.T]

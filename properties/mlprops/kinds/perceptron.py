@@ -17,6 +17,7 @@ from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import classifiers, contract, linear, tables
 from mlprops.kinds.shared.classifiers import membership
 from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.recipes import MEDIUM
 
 # What the bound allows for in a target that does not say: the least usual rate, and a start of
 # standard normal weights, whose length exceeds its root mean square by 8 with a chance under 1e-13.
@@ -137,7 +138,28 @@ def converges_on_separable_data(fit: Fit) -> None:
     expect.equal(fit["predict(X)"], fit.y, what="predict(X)")
 
 
-@perceptron.invariant(groups=("definition", "edge-cases"))
+@perceptron.invariant(groups=("definition",))
+def learns_from_every_row(fit: Fit) -> None:
+    """A row that only its own update can put right is classified correctly, wherever it stands.
+
+    Give it a column to itself, and the wrong side in the other. The table is still separable, so
+    the theorem holds for it too.
+    """
+    rows, classes = len(fit.X), np.unique(fit.y)
+    require(rows > MEDIUM.rows[0] and len(classes) > 1 and fit.param("tol") is None)
+    side = np.arange(rows) % 2
+    X = np.column_stack([2.0 * side - 1, np.zeros(rows)])
+    lone = [-1, -1, 0, fit.case.seed % rows][fit.case.seed % 4]
+    X[lone] = [-X[lone, 0], 2]
+    inputs = {"X": X, "y": classes[side], "queries": X[:1]}
+    rate = fit.case.params.get("eta0", LEAST_RATE)
+    epochs = int(epochs_needed(Case(inputs), fit.param("fit_intercept"), rate)) + 1
+    require(epochs * rows < 2 * MOST_STEPS)
+    derived = fit.again(**inputs, coef_init=None, intercept_init=None, max_iter=epochs)
+    expect.equal(derived["predict(X)"], inputs["y"], what="predict(X)")
+
+
+@perceptron.invariant(groups=("definition",))
 def follows_the_update_rule(fit: Fit) -> None:
     """From a given start, with the rows in order, each mistake adds η·y·x and nothing else does.
 
