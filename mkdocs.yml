@@ -13,9 +13,10 @@ extra:
     course: [index, datasets, scaling, encoding, splitting, classifying, regressing, evaluating,
              clustering, pca, pipelines]
     algorithms: []  # By the sections below.
-    guides: []
-    evidence: []
-    reference: []
+    guides: [check-your-code, findings, property-tests, extend]
+    evidence: [detection, scoreboard, speed]
+    reference: [command-line, python, configuration, data, report, protocol, limits, tolerances,
+                architecture, contributing, changelog]
   sections:
     Preprocessing: [standard-scaler, min-max-scaler, robust-scaler, one-hot-encoder,
                     ordinal-encoder, variance-threshold, pca]
