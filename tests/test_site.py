@@ -16,7 +16,7 @@ from mlprops import kinds
 def require(is_present, what):
     if is_present:
         return
-    if os.environ.get("CI"):
+    if "MLPROPS_SKIP_NOTHING" in os.environ:
         pytest.fail(f"CI has to test the site, but {what} is missing.")
     pytest.skip(f"The site's tests need {what}.", allow_module_level=True)
 

@@ -138,6 +138,30 @@ def test_lacking_a_type_of_value_is_declining_and_any_other_crash_is_not(check):
     assert "violated" in statuses(check(NeverWhitens, kind="pca", effort="quick"), "completes")
 
 
+def test_keyword_arguments_count_as_taken_only_if_they_are_passed_on(check):
+    class PassesOn(PopulationPCA):
+        def __init__(self, **options):
+            super().__init__(**options)
+
+    class Swallows(PopulationPCA):
+        def __init__(self, **options):
+            super().__init__()
+
+    for target, probed in [(PassesOn, set()), (Swallows, {"n_components", "whiten"})]:
+        result = check(target, kind="pca", effort="quick")
+        assert (set(result.probed), result.violations) == (probed, [])
+
+
+def test_an_adapter_that_overwrites_its_queries_is_caught(check):
+    def in_place(X, queries):
+        answer = standardised(X, queries)
+        queries[...] = 0
+        return {"transform": answer}
+
+    result = check(in_place, kind="standard-scaler", effort="quick")
+    assert statuses(result, "inputs_are_left_unchanged") == {"violated"}
+
+
 def test_a_kind_of_the_users_own(check):
     kind = f"{Path(__file__).parents[1]}/examples/python/rank_kind.py:rank"
     assert not check("scipy.stats:rankdata", kind=kind).violations

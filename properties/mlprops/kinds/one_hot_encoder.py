@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
 from mlprops.engine import expect
-from mlprops.engine.case import Array, Case
+from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import Output, method
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, encoders, tables
-
-
-def without_unseen_values(case: Case) -> Case:
-    if case.convention("unseen") != "unsupported":
-        return case
-    queries = np.where(encoders.seen(case, case.queries), case.queries, case.X[0])
-    return replace(case, inputs={**case.inputs, "queries": queries})
-
 
 encoder = Kind(
     "one-hot-encoder",
@@ -46,7 +37,7 @@ encoder = Kind(
             ("as-asked", "own-column", "unsupported"),
             "What becomes of an unseen value: what `handle_unknown` says, a spare column for each "
             "feature, or nothing that can be relied on.",
-            without_unseen_values,
+            encoders.without_unseen_values,
         )
     ],
     stresses=encoders.STRESSES,

@@ -13,7 +13,6 @@ from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import method
 from mlprops.engine.verdicts import NotApplicable, require
-from mlprops.kinds.one_hot_encoder import without_unseen_values
 from mlprops.kinds.shared import contract, encoders, tables
 from mlprops.strategies import Draw, Recipe
 
@@ -44,7 +43,7 @@ encoder = Kind(
             ("as-asked", "unsupported"),
             "What becomes of an unseen value: what `handle_unknown` says, or nothing that can be "
             "relied on.",
-            without_unseen_values,
+            encoders.without_unseen_values,
         ),
     ],
     stresses=encoders.STRESSES,

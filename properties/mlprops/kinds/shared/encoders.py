@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -81,6 +82,13 @@ def categories(case: Case) -> list[list[Any]]:
 def seen(case: Case, rows: Array) -> Array:
     """Which entries of `rows` are among their column's categories."""
     return np.column_stack([np.isin(c, known) for c, known in zip(rows.T, categories(case))])
+
+
+def without_unseen_values(case: Case) -> Case:
+    if case.convention("unseen") != "unsupported":
+        return case
+    queries = np.where(seen(case, case.queries), case.queries, case.X[0])
+    return replace(case, inputs={**case.inputs, "queries": queries})
 
 
 def declares_its_values(case: Case) -> bool:

@@ -45,6 +45,7 @@ class Rerun:
         lent = {name: array.copy() for name, array in {**case.inputs, **other}.items()}
         found = read(self.outputs, plain(run(**lent)), case, dict(sizes), stacked)
         ran: Any = SimpleNamespace(failures={}, warned=False, overwritten=lent)
+        ran.lines = SimpleNamespace(stacked=stacked)
         return Fit(case, ran, found, self.outputs, self.eps, self)
 
     def rerun(self, fit: Fit, scenario: Scenario, changes: dict[str, Any]) -> Fit:

@@ -49,6 +49,8 @@ def _output_with_one_right_value(finding: Finding, judge: Judge) -> str | None:
     key = next((key for key, value in fit.found.items() if value is got), None)
     if key is None or expected is None:
         return key
+    if expected.dtype.kind == "f" and not np.isfinite(expected).all():
+        return None
     if any(np.shape(_compared(rival)[0]) != got.shape for rival, _ in finding.rivals):
         return None
     other = got if fit.outputs[key].labels else np.arange(got.size).reshape(got.shape) - 1.7 * got

@@ -97,10 +97,7 @@ def describe(target: Any) -> dict[str, Any]:
     named = [p for p in arguments if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
     takes = [p.name for p in named]
     if is_class and is_open:
-        # **kwargs may be passed on or swallowed; only an instance can tell which.
-        with contextlib.suppress(Exception):
-            model = target()
-            takes += model.get_params() if hasattr(model, "get_params") else vars(model)
+        takes += _passed_on(target)
     # What a partial has bound is the user's choice, and not ours to vary.
     bound = getattr(target, "keywords", {}) if inner is not target else {}
     return {
@@ -115,6 +112,23 @@ def describe(target: Any) -> dict[str, Any]:
         "methods": [name for name in dir(inner) if name[0] != "_"],
         "versions": _versions(inner),
     }
+
+
+def _passed_on(target: Any) -> list[str]:
+    """`**kwargs` may be passed on or swallowed; only an instance can tell which."""
+
+    def settings(**given: object) -> dict[str, Any]:
+        model = target(**given)
+        return {**vars(model), **(model.get_params() if hasattr(model, "get_params") else {})}
+
+    names, marker = [], object()
+    with contextlib.suppress(Exception):
+        for name in settings():
+            try:
+                names += [name] if settings(**{name: marker})[name] is marker else []
+            except Exception as error:  # To object to the value, it must have taken it.
+                names += [] if "unexpected keyword" in str(error) else [name]
+    return names
 
 
 def _arguments(function: Any) -> list[inspect.Parameter]:
