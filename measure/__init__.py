@@ -12,6 +12,7 @@ SAVED = Path(__file__).parents[1] / "docs" / "data"
 def save(name: str, figures: dict[str, Any]) -> None:
     """Update the saved figures key by key, so that one kind can be measured again alone."""
     path = SAVED / f"{name}.json"
+    path.parent.mkdir(exist_ok=True)
     path.write_text(json.dumps(load(name) | figures, indent=1, sort_keys=True) + "\n")
 
 

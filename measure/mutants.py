@@ -1,12 +1,14 @@
 """Mutation testing: how many mechanical changes to the references do the invariants alone catch?
 
-python -m measure.mutants [KIND...]
+python -m measure.mutants [--again] [KIND...]
 """
 
 import contextlib
+import functools
 import random
 import sys
 import tempfile
+import tomllib
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -14,7 +16,7 @@ from types import FrameType
 from typing import Any
 
 import mlref
-from measure import save
+from measure import load, save
 from measure.mutate import REFERENCES, Mutant, mutants, write_package
 from mlprops import kinds
 from mlprops.checking import Pools, workers
@@ -84,12 +86,29 @@ def functions_run(judge: Judge, reference: Any, cases: Cases) -> set[tuple[str, 
     return called
 
 
-def measure(name: str) -> dict[str, Any]:
+def excuses(kind: str) -> dict[str, str]:
+    """The survivors that are not wrong, each with the reason: `equivalent`, `valid` (another right
+    answer, or a step that only saves time) or `bad input` (which the checker never gives)."""
+    path = Path(__file__).with_name("survivors") / f"{kind}.toml"
+    table = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    return {
+        change: group["why"] for group in table.get("excused", []) for change in group["mutants"]
+    }
+
+
+def unexcused(kind: str, fates: dict[str, Any]) -> list[str]:
+    excused = excuses(kind)
+    return [c for c in fates["same answers"] + fates["other answers"] if c not in excused]
+
+
+def measure(name: str, again: bool) -> dict[str, Any]:
+    """With `again`, only the saved survivors that have no excuse are judged."""
     kind, rng = kinds.load(name), random.Random(f"{name} 0")
     reference = getattr(mlref, kind.sklearn.partition(":")[2])
     recipes = generate.recipes(kind, {}, rng)
     cases = generate.draw_cases(kind, [next(recipes) for _ in range(STAGES[-1])], {}, rng)
     fates: dict[str, Any] = {"caught": 0, "same answers": [], "other answers": []}
+    fates = load(f"mutants/{name}") if again else fates
     with workers() as pools, tempfile.TemporaryDirectory() as folder:
         original = Job(Source.of(reference), kind, OPTIONS, pools).judge()
         assert not caught(original, cases), f"the reference of {name} is accused"
@@ -98,6 +117,10 @@ def measure(name: str) -> dict[str, Any]:
         reached = [
             m for module in modules for m in mutants(module) if (module, m.function) in called
         ]
+        if again:
+            reached = [mutant for mutant in reached if mutant.change in unexcused(name, fates)]
+            for fate in ("same answers", "other answers"):
+                fates[fate] = [c for c in fates[fate] if c not in [m.change for m in reached]]
         for number, mutant in enumerate(reached):
             judge = _judge_of(mutant, Path(folder, f"mutant{number}"), reference, kind, pools)
             if not judge or caught(judge, cases):
@@ -122,12 +145,12 @@ def _judge_of(
 
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or list(kinds.files())
+    names = [word for word in sys.argv[1:] if word != "--again"] or list(kinds.files())
     with ProcessPoolExecutor() as cores:
-        for name, fates in zip(names, cores.map(measure, names)):
-            save("mutants", {name: fates})
+        outcomes = cores.map(functools.partial(measure, again="--again" in sys.argv), names)
+        for name, fates in zip(names, outcomes):
+            save(f"mutants/{name}", fates)
+            left = unexcused(name, fates)
             print(
-                name,
-                {fate: n if fate == "caught" else len(n) for fate, n in fates.items()},
-                flush=True,
+                f"{name}: {fates['caught']} caught, {len(left)} left", *left, sep="\n  ", flush=True
             )

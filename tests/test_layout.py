@@ -1,7 +1,6 @@
 """The rules that keep the checker independent of what it checks."""
 
 import ast
-import re
 from pathlib import Path
 
 import pytest
@@ -15,8 +14,11 @@ CHECKER, REFERENCES = Path(mlprops.__file__).parent, Path(mlref.__file__).parent
 
 
 def imports(folder):
-    code = "\n".join(path.read_text(encoding="utf-8") for path in folder.rglob("*.py"))
-    return set(re.findall(r"^\s*(?:from|import) ([\w.]+)", code, re.MULTILINE))
+    nodes = [
+        node for path in folder.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))
+    ]
+    plain = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    return plain | {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
 
 
 def packages(folder):
