@@ -22,7 +22,9 @@ class Cause(NamedTuple):
 
 
 def _stress(verdict: Verdict) -> object:
-    return (verdict.counterexample or {}).get("stress")
+    """The sort of stress, whatever its size."""
+    stress = (verdict.counterexample or {}).get("stress")
+    return stress and (stress["effect"] or stress["dtype"], stress["exponent"] > 0, stress["space"])
 
 
 def causes(result: Result) -> list[Cause]:

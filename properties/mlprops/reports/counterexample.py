@@ -106,14 +106,7 @@ def _story(fit: Fit, name: str) -> Iterator[str]:
     runs = [each for each in family(fit) if not each.is_oracle]
     runs = [each for each in runs if outputs_read(each) or each.run.failures] or runs[:1]
     for number, each in enumerate(runs[:MOST_RUNS_SHOWN]):
-        lines = each.run.lines
-        read = outputs_read(each)
-        calls = [
-            code for key, code in read.items() if key in each.read or not each.read & read.keys()
-        ]
-        steps = "\n".join(
-            [*lines.steps, *(c for c in calls if not c.startswith("result")), *lines.then]
-        ).splitlines()
+        steps = _steps_shown(each)
         if number:
             yield "# and then"
         for key, array in used_inputs(each, steps).items():
@@ -132,3 +125,14 @@ def _story(fit: Fit, name: str) -> Iterator[str]:
             yield re.sub(r"(?<== )target\(|^target\(", lambda _: f"{name}(", step)
     if len(runs) > MOST_RUNS_SHOWN:
         yield f"# and {len(runs) - MOST_RUNS_SHOWN} more runs"
+
+
+def _steps_shown(fit: Fit) -> list[str]:
+    """The steps, with a call for each output whose value mattered."""
+    sources, lines = outputs_read(fit), fit.run.lines
+    calls = [
+        f"model.{key}" if sources[key].startswith("{") else sources[key]  # A dict of its fields.
+        for key in [key for key in sources if key in fit.read] or sources
+        if not sources[key].startswith("result")
+    ]
+    return "\n".join([*lines.steps, *calls, *lines.then]).splitlines()
