@@ -7,7 +7,7 @@ from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.datasets import load_iris
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import mlref
@@ -55,8 +55,8 @@ def test_works_in_a_pipeline_and_a_grid_search(model):
         return
     last = [mlref.KNeighborsClassifier(1)] if hasattr(model, "transform") else []
     search = GridSearchCV(
-        make_pipeline(mlref.MinMaxScaler(), model, *last),
-        {"minmaxscaler__feature_range": [(0, 1), (-2, 2)]},
+        Pipeline([("scale", mlref.MinMaxScaler()), ("model", make_pipeline(model, *last))]),
+        {"scale__feature_range": [(0, 1), (-2, 2)]},
         cv=mlref.KFold(3, shuffle=True, random_state=0),
         error_score="raise",
     )

@@ -3,11 +3,14 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from mlprops.engine.findings import attempts
 from mlprops.engine.judge import Judge
 from mlprops.errors import CouldNotCheck, unknown
 from mlprops.options import Known
 from mlprops.reports import counterexample
 from mlprops.reports.model import Report, Verdict
+
+BASICS = ("completes", "well_formed")
 
 
 def still_fails(saved: Verdict, judge: Judge) -> str:
@@ -20,12 +23,16 @@ def still_fails(saved: Verdict, judge: Judge) -> str:
         raise CouldNotCheck(f"The counterexample of {saved.name} is damaged: {error!r}") from None
     if not case:
         return ""
-    # If it now crashes, the invariant falls silent; that is no fix.
-    for name in (saved.name, "completes", "well_formed"):
-        outcome = judge.verdict(judge.kind.invariants[name], case)[0]
-        if outcome.status in ("violated", "held") and (name == saved.name or outcome.violation):
-            return outcome.detail
-    return ""
+    invariants = judge.kind.invariants
+    outcome, fit = judge.verdict(invariants[saved.name], case)
+    if outcome.status != "held" and not outcome.violation:
+        # If it now crashes, the invariant falls silent; that is no fix.
+        basics = [judge.outcome(invariants[name], fit) for name in BASICS if name in invariants]
+        return next((basic.detail for basic in basics if basic.violation), "")
+    for _ in range(attempts(fit) - 1):
+        if not outcome.violation:
+            outcome = judge.outcome(invariants[saved.name], judge.fit(case, afresh=True))
+    return outcome.detail if outcome.violation else ""
 
 
 def replay(

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
 from mlref._checks import (
@@ -19,10 +19,10 @@ from mlref._checks import (
 )
 from mlref._design import centred_columns, rounding_noise, triangle
 from mlref._log_loss import LogLoss
-from mlref._softmax import log_softmax
+from mlref._softmax import SoftmaxClassifier
 
 
-class LogisticRegression(ClassifierMixin, BaseEstimator):
+class LogisticRegression(SoftmaxClassifier, BaseEstimator):
     r"""Minimise $\sum_i -s_i \log P(y_i \mid x_i) + \|W\|^2 / 2C$, with $P$ = softmax$(Wx + b)$.
 
     Two classes have one score, the second's log-odds. A tie goes to the first class.
@@ -105,13 +105,3 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: ArrayLike) -> Array:
         scores = self._scores(X)
         return scores[1] if len(scores) == 2 else scores.T
-
-    def predict_log_proba(self, X: ArrayLike) -> Array:
-        return log_softmax(self._scores(X)).T
-
-    def predict_proba(self, X: ArrayLike) -> Array:
-        return np.asarray(np.exp(self.predict_log_proba(X)))
-
-    def predict(self, X: ArrayLike) -> Array:
-        best = self._scores(X).argmax(axis=0)
-        return np.asarray(self.classes_[best])

@@ -4,17 +4,17 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator
 
 from mlref._checks import Array, check_number, labelled_table, query_table, row_weights
 from mlref._design import centred_columns
-from mlref._softmax import log_softmax
+from mlref._softmax import SoftmaxClassifier
 
 BLOCK = 2**16
 """Classes times columns times queries at a time: few enough to stay in the cache."""
 
 
-class GaussianNB(ClassifierMixin, BaseEstimator):
+class GaussianNB(SoftmaxClassifier, BaseEstimator):
     r"""Bayes' rule, with the columns independent and normal within each class.
 
     $P(k \mid x) \propto \pi_k \prod_j N(x_j; \theta_{kj}, \sigma^2_{kj})$. A column that is
@@ -86,16 +86,6 @@ class GaussianNB(ClassifierMixin, BaseEstimator):
         with np.errstate(divide="ignore"):  # A prior of zero rules its class out.
             constant = np.log(self.class_prior_) - np.log(sigma).sum(axis=1)
         return np.asarray(constant[:, None] - distances / 2)
-
-    def predict_log_proba(self, X: ArrayLike) -> Array:
-        return log_softmax(self._scores(X)).T
-
-    def predict_proba(self, X: ArrayLike) -> Array:
-        return np.asarray(np.exp(self.predict_log_proba(X)))
-
-    def predict(self, X: ArrayLike) -> Array:
-        best = self._scores(X).argmax(axis=0)
-        return np.asarray(self.classes_[best])
 
 
 def _moments(X: Array, weights: Array) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ from mlprops.engine.stress import Stress
 
 CALLS_A_RESTART = 20
 CANDIDATES_TO_CONFIRM = 5
+ATTEMPTS = 25
 
 
 @dataclass
@@ -28,6 +29,11 @@ class Finding:
     """How it fails under the other inferred conventions. A fix may turn out to follow any."""
     needs_seed: bool = True
     """It fails differently if the global generators are in another state."""
+
+
+def attempts(fit: Fit) -> int:
+    """How often a counterexample has to pass, before a random failure counts as gone."""
+    return 1 if fit.must_recur or losses(fit) else ATTEMPTS
 
 
 def first_finding(

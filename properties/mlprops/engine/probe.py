@@ -17,6 +17,8 @@ from mlprops.options import literal
 
 PRECISION_PROBES = 8
 MOST_GUESSES = 250
+LIKELY_GUESSES = 8
+"""These are weighed in full. Later ones are dropped unless they soon explain a failure."""
 ALWAYS = 3
 """The fewest cases from which to conclude that something always happens."""
 
@@ -89,13 +91,15 @@ def best_guess(
         for values in itertools.product(*(unknowns[name][1:] for name in names))
     )
     best, least_doubt, at_first = likeliest, np.inf, None
-    for guess in itertools.islice(guesses, MOST_GUESSES):
+    for number, guess in enumerate(itertools.islice(guesses, MOST_GUESSES)):
         judge, statuses, doubt = assume(guess), [], 0.0
         for invariant, calm in evidence:
             case = judge.prepared(calm)
             statuses.append(judge.verdict(invariant, case)[0].status if case else "skipped")
-            doubt += {"held": 0, "violated": 1}.get(statuses[-1], 0.5)
-            if doubt >= least_doubt:
+            # Fewer violations come first; of guesses with as few, the one with more passes.
+            doubt += {"held": 0, "violated": 1}.get(statuses[-1], 0.5 / len(evidence))
+            is_hopeless = number > LIKELY_GUESSES and statuses == ["violated"] * 3
+            if doubt >= least_doubt or is_hopeless:
                 break
         else:
             at_first = at_first or statuses

@@ -135,4 +135,5 @@ def _steps_shown(fit: Fit) -> list[str]:
         for key in [key for key in sources if key in fit.read] or sources
         if not sources[key].startswith("result")
     ]
-    return "\n".join([*lines.steps, *calls, *lines.then]).splitlines()
+    steps = re.sub(r"(?m)^(class .*:)(\n .*)+", r"\1 ...  # In the script.", "\n".join(lines.steps))
+    return "\n".join([steps, *calls, *lines.then]).splitlines()

@@ -3,7 +3,7 @@
 import textwrap
 
 from mlprops.engine.case import Case
-from mlprops.engine.findings import Finding
+from mlprops.engine.findings import Finding, attempts
 from mlprops.engine.fit import Fit
 from mlprops.engine.judge import Judge
 from mlprops.engine.outputs import Output
@@ -60,7 +60,9 @@ def check(
         f"    for conventions in {conventions!r}",
         "]",
         f"checker = {borrowed.add(Rerun)}(runs, outputs, {taken!r}, {fit.eps!r})",
-        f"checker.judge({invariant}, cases, [{', '.join(declines)}])",
+        f"for attempt in range({attempts(fit)}):  # A random failure may not show every time.",
+        f"    checker.judge({invariant}, cases, [{', '.join(declines)}])",
+        'print("Fixed.")',
     ]
     return "\n\n".join(blocks), "\n".join(ending)
 

@@ -67,7 +67,7 @@ class Rerun:
         return self.fit(fit.case, {})
 
     def judge(self, invariant: Callable[[Fit], None], cases: list[Case], declines: Any) -> None:
-        """The cases differ only in their conventions, and any one of those will do."""
+        """Exit 1 if it fails. The cases differ only in their conventions, and any one will do."""
         violations = []
         for case in cases:
             self.pending = list(self.runs)
@@ -78,4 +78,3 @@ class Rerun:
                 violations.append(violation)
         if len(violations) == len(cases):
             sys.exit(f"Still wrong. {violations[0]}")
-        print("Fixed.")
