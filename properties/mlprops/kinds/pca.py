@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,9 @@ from mlprops.kinds.shared import contract, scores, tables
 from mlprops.kinds.shared.scores import COUNTED, can_be_scored, has_variance, kept
 from mlprops.kinds.shared.spectrum import accuracy, spectrum
 from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.recipes import Size
+
+TALL_AND_NARROW = Size(rows=(40, 80), columns=(2, 4), queries=(2, 8))
 
 pca = Kind(
     "pca",
@@ -66,13 +70,19 @@ pca = Kind(
             "An approximate solver is held to a quarter of the digits.",
         ),
     ],
-    stresses=(*USUAL, NEARLY_COLLINEAR),
+    stresses=(*USUAL, *[NEARLY_COLLINEAR] * 3),
 )
 pca.degenerate(tables.is_degenerate)
 
 
 @pca.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
+    if recipe.stressed and not recipe.table and draw(strategies.sometimes(3)):
+        # Solvers form the covariance of tall tables. Its rounding hits the faintest components
+        # first, and whitening brings them into view.
+        X = draw(strategies.tables(replace(recipe, size=TALL_AND_NARROW)))
+        queries = draw(strategies.queries(X, recipe))
+        return {"X": X, "queries": queries, "n_components": min(X.shape), "whiten": True}
     X = draw(strategies.tables(recipe))
     count, fraction = draw(st.integers(1, min(X.shape))), draw(st.integers(1, 19)) / 20
     n_components = draw(st.sampled_from([None, min(X.shape), count, count, fraction]))
