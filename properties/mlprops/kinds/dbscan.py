@@ -182,9 +182,12 @@ def any_type_and_layout_is_clustered(fit: Fit) -> None:
 
     Numbering and shared borders are free, so each answer is judged on its own.
     """
-    other = clusters.in_another_form(fit)
-    noise_is_the_rest(other)
-    clusters_are_density_connected(other)
+
+    def check(other: Fit) -> None:
+        noise_is_the_rest(other)
+        clusters_are_density_connected(other)
+
+    clusters.check_in_another_form(fit, check)
 
 
 dbscan.invariant(groups=("contract",), costly=True)(clusters.fit_predict_agrees)

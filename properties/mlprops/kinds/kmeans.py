@@ -270,12 +270,15 @@ def any_type_and_layout_is_clustered(fit: Fit) -> None:
 
     Centres that are copied from integer rows stay integers, and truncate every mean.
     """
-    other = clusters.in_another_form(fit)
-    if other.has("cluster_centers_"):
-        rows_go_to_a_nearest_centre(other)
-        centres_are_means(other)
-    else:
-        labels_are_a_fixed_point(other)
+
+    def check(other: Fit) -> None:
+        if other.has("cluster_centers_"):
+            rows_go_to_a_nearest_centre(other)
+            centres_are_means(other)
+        else:
+            labels_are_a_fixed_point(other)
+
+    clusters.check_in_another_form(fit, check)
 
 
 for promise in (

@@ -251,10 +251,13 @@ def any_type_and_layout_is_clustered(fit: Fit) -> None:
 
     Points that are copied from integer rows stay integers, and truncate every step.
     """
-    other = clusters.in_another_form(fit)
-    if other.has("cluster_centers_"):
-        centres_are_means_of_their_windows(other)
-    labels_follow_the_modes(other)
+
+    def check(other: Fit) -> None:
+        if other.has("cluster_centers_"):
+            centres_are_means_of_their_windows(other)
+        labels_follow_the_modes(other)
+
+    clusters.check_in_another_form(fit, check)
 
 
 mean_shift.invariant(groups=("contract",), costly=True)(clusters.fit_predict_agrees)

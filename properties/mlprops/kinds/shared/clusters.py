@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mlprops.engine import expect
@@ -9,7 +11,7 @@ from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.outputs import attribute
 from mlprops.engine.run import Scenario
-from mlprops.engine.verdicts import NotApplicable, require
+from mlprops.engine.verdicts import NotApplicable, Skip, Violation, require
 from mlprops.kinds.shared.compare import exactly_where
 from mlprops.kinds.shared.neighbours import distances
 
@@ -144,12 +146,24 @@ def expect_means(
         expect.close(centres[j], mean, within=within, what=f"{what}, for cluster_centers_[{j}]")
 
 
-def in_another_form(fit: Fit) -> Fit:
-    """The outputs for the table in column-major order, or for the case rounded to integers."""
-    if fit.case.seed % 2:
-        return fit.again(Scenario(["X = np.asfortranarray(X)", "$setup"]))
-    inputs = fit.case.inputs.items()
-    return fit.again(**{name: np.round(array).astype(np.int64) for name, array in inputs})
+def check_in_another_form(fit: Fit, check: Callable[[Fit], None]) -> None:
+    """Check the table in column-major order, or the case rounded to integers.
+
+    The form is to blame only if the same numbers pass as C-ordered floats.
+    """
+    is_layout = fit.case.seed % 2
+    whole = {name: np.round(array).astype(np.int64) for name, array in fit.case.inputs.items()}
+    try:
+        if is_layout:
+            check(fit.again(Scenario(["X = np.asfortranarray(X)", "$setup"])))
+        else:
+            check(fit.again(**whole))
+    except Violation:
+        try:
+            check(fit if is_layout else fit.again(**{n: a.astype(float) for n, a in whole.items()}))
+        except Violation:
+            raise Skip from None
+        raise
 
 
 def fit_predict_agrees(fit: Fit) -> None:
