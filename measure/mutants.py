@@ -8,7 +8,6 @@ import functools
 import random
 import sys
 import tempfile
-import tomllib
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -18,6 +17,7 @@ from typing import Any
 import mlref
 from measure import load, save
 from measure.mutate import REFERENCES, Mutant, mutants, write_package
+from measure.survivors import unexcused
 from mlprops import kinds
 from mlprops.checking import Pools, workers
 from mlprops.engine import findings, generate
@@ -84,21 +84,6 @@ def functions_run(judge: Judge, reference: Any, cases: Cases) -> set[tuple[str, 
         steps.run(reference, {"seed": 0, "inputs": dict(case.inputs), **lines})
         sys.setprofile(None)
     return called
-
-
-def excuses(kind: str) -> dict[str, str]:
-    """The survivors that are not wrong, each with the reason: `equivalent`, `valid` (another right
-    answer, or a step that only saves time) or `bad input` (which the checker never gives)."""
-    path = Path(__file__).with_name("survivors") / f"{kind}.toml"
-    table = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    return {
-        change: group["why"] for group in table.get("excused", []) for change in group["mutants"]
-    }
-
-
-def unexcused(kind: str, fates: dict[str, Any]) -> list[str]:
-    excused = excuses(kind)
-    return [c for c in fates["same answers"] + fates["other answers"] if c not in excused]
 
 
 def measure(name: str, again: bool) -> dict[str, Any]:

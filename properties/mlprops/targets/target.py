@@ -23,6 +23,7 @@ class Target:
         self.signature = Signature(**source.describe(pool))
         self.calls = Calls(kind, self.signature)
         self._replies: dict[bytes, dict[str, Any]] = {}
+        self._has_ever_finished = False
 
     def run(self, case: Case, scenario: Scenario, *, afresh: bool = False) -> Run:
         """Run a case. The same request is answered from memory unless it is asked `afresh`."""
@@ -50,12 +51,13 @@ class Target:
         request = {"target": self.source.key, "seed": seed, "inputs": inputs, **lines._asdict()}
         size = sum(array.size for array in inputs.values())
         is_large = size > SMALL_CASE or any(array.shape[:1] > (100,) for array in inputs.values())
-        seconds = self.timeout * (LARGE_CASE_PATIENCE * (1 + size // 100_000) if is_large else 1)
+        patience = LARGE_CASE_PATIENCE if is_large and self._has_ever_finished else 1
+        seconds = self.timeout * patience * (1 + size // 100_000)
         with self.pool.lease() as worker:
             if self.source.key not in worker.loaded:
                 self.source.load_into(worker)
             try:
-                return worker.ask(request, seconds)
+                reply = worker.ask(request, seconds)
             except Lost as lost:
                 failure = {"sort": "hung" if lost.hung else "died", "step": "", "text": str(lost)}
                 return {
@@ -64,6 +66,9 @@ class Target:
                     "overwritten": {},
                     "warned": False,
                 }
+
+        self._has_ever_finished = True
+        return reply
 
     def _places(self, result: Any) -> dict[str, str | int | None]:
         """Where each output is in a function's result: under a key, at an index, or all of it."""
