@@ -14,6 +14,9 @@ from mlprops.checking import check_all, workers
 from mlprops.options import Options
 from tests import seeded
 
+FIRST_SEED = 1000
+"""Away from the small seeds, which the tests use and the invariants were developed on."""
+
 
 def measure(role: str, seeds: int, effort: str, kind: str) -> dict[str, Any]:
     """For each target, the seeds under which its verdict was wrong."""
@@ -22,7 +25,7 @@ def measure(role: str, seeds: int, effort: str, kind: str) -> dict[str, Any]:
     wrong: dict[str, list[int]] = {}
     with workers() as pools:
         for target in targets:
-            for seed in range(seeds):
+            for seed in range(FIRST_SEED, FIRST_SEED + seeds):
                 options = Options(kind=kind, seed=seed, effort=effort)
                 (result,) = check_all([(target, options)], pools=pools).results
                 if result.error or bool(result.violations) != (role == "faults"):

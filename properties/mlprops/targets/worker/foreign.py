@@ -55,9 +55,11 @@ class Program:
             self.start()
         self.process.stdin.write(json.dumps(spelt_out(arguments)).encode() + b"\n")
         self.process.stdin.flush()
-        reply = self.receive("outputs", "decline", "error")
+        reply = self.receive("outputs", "decline", "refuse", "error")
         if "decline" in reply:
             raise NotImplementedError(reply["decline"])
+        if "refuse" in reply:
+            raise ValueError(reply["refuse"])
         if "error" in reply:
             raise RuntimeError(reply["error"])
         return read_back(reply["outputs"])
