@@ -15,7 +15,7 @@ def source(module: str, *names: str) -> str:
     lines, tree = text.splitlines(), ast.parse(text)
     imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
     start = imports[-1].end_lineno if imports else 0
-    parts = [_definition(tree, lines, name) for name in names] or ["\n".join(lines[start:])]
+    parts = [_definition(tree, lines, name) for name in names] or ["\n".join(lines[start:]).strip()]
     if not names and "\n" in (ast.get_docstring(tree) or ""):
         parts.insert(0, "\n".join(lines[: tree.body[0].end_lineno]))
     return markup.code("\n\n\n".join(parts).strip(), title=f"mlref/{path.name}")

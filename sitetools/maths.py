@@ -8,6 +8,7 @@ from latex2mathml.converter import convert
 MARKED = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>([.,:;)]*)', re.DOTALL)
 BAR_OR_SLASH = re.compile(r'<mo(?: (?:fence|stretchy)="false")*>(&#x0007C;|&#x02016;|&#x0002F;|\|)')
 FUNCTION = re.compile(r"<mi>(log|ln|exp|sin|cos|tanh)</mi>")
+RELATION = re.compile(r"<mi>(:|&#x0007E;)</mi>")
 SIGN = re.compile(r"(<mo>(?:&#x0003D;|&#x0002C;)</mo><mo)(>(?:&#x02212;|&#x0002B;))")
 
 
@@ -24,6 +25,9 @@ def mathml(latex: str, *, block: bool = False) -> str:
     # MathML would stretch these and space them as operators between two terms. TeX does neither.
     converted = BAR_OR_SLASH.sub(r'<mo stretchy="false" lspace="0" rspace="0">\1', converted)
     converted = FUNCTION.sub(r'<mo lspace="0.17em" rspace="0.17em">\1</mo>', converted)
+    converted = RELATION.sub(r'<mo lspace="0.28em" rspace="0.28em">\1</mo>', converted)
+    # Stretched over one letter, a macron shrinks to a dot.
+    converted = converted.replace('<mo stretchy="true">&#x000AF;', '<mo stretchy="false">&#x0203E;')
     return SIGN.sub(r'\1 form="prefix"\2', converted)
 
 
