@@ -11,7 +11,9 @@ from mkdocs.structure.pages import Page
 # MkDocs loads this file by its path, so the package around it is not importable yet.
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-import tests  # noqa: F401  MkDocs restores sys.path, and the seeded faults are imported later.
+# MkDocs restores sys.path, and pages import from these two later.
+import measure  # noqa: F401
+import tests  # noqa: F401
 from mlprops.errors import CouldNotCheck
 from sitetools import directives, fences, maths, nav
 
