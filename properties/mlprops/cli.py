@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import io
 import random
 import shutil
@@ -211,4 +212,5 @@ def _finish(report: Report, json: Path | None, html: Path | None, scripts: Path 
         report.save_html(html)
     if scripts:
         report.save_scripts(scripts)
+    gc.freeze()  # Spares the interpreter a last search for garbage.
     sys.exit(130 if report.interrupted else report.exit_status)

@@ -102,6 +102,7 @@ class Report:
         return json.dumps({"format": FORMAT, **asdict(self)}, allow_nan=False) + "\n"
 
     def save_json(self, path: str | Path) -> None:
+        """The report as `--json` writes it, for tools, `mlprops replay` and known failures."""
         write_atomically(Path(path), self.to_json())
 
     def save_html(self, path: str | Path) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import threading
@@ -29,6 +30,7 @@ def main() -> None:
 def _answer(request: dict[str, Any], targets: dict[str, Any]) -> dict[str, Any]:
     if "source" not in request:
         return steps.run(targets[request["target"]], request)
+    gc.disable()  # Imports make many objects and no garbage; looking for it slows them by a tenth.
     try:
         target = targets[request["target"]] = load.load(request["source"])
         return {"members": load.members(target)} if request["whole"] else load.describe(target)
@@ -36,6 +38,9 @@ def _answer(request: dict[str, Any], targets: dict[str, Any]) -> dict[str, Any]:
         return {"unknown": error.args}
     except BaseException as error:
         return {"error": steps.summary(error)}
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _die_with(parent: int) -> None:
