@@ -1,77 +1,49 @@
 """Mutation testing: how many mechanical changes to the references do the invariants alone catch?
 
 python -m measure.mutants [--again] [KIND...]
+
+With `--again`, only new mutants and the saved misses are judged.
 """
 
-import contextlib
 import functools
-import random
 import sys
 import tempfile
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
-import mlref
-from measure import load, save
+from measure import load, on_every_core, replace
 from measure.mutate import REFERENCES, Mutant, mutants, write_package
-from measure.survivors import unexcused
+from measure.screen import Cases, accusation, cases_of, judge_of, least_effort, main_output_only
+from measure.survivors import missed, missed_on_main_output
 from mlprops import kinds
 from mlprops.checking import Pools, workers
-from mlprops.engine import findings, generate
-from mlprops.engine.case import Case
 from mlprops.engine.judge import Judge
-from mlprops.engine.kind import Kind
 from mlprops.engine.outputs import arrays_in
 from mlprops.engine.run import Scenario
-from mlprops.engine.stress import Stress
-from mlprops.engine.trial import Trial
 from mlprops.errors import CouldNotCheck
-from mlprops.job import Job
-from mlprops.options import Options
 from mlprops.targets.source import Source
 from mlprops.targets.worker import steps
+from tests import seeded
 
-# Most mutants fail at once, so a default run's cases are tried a few first, then more, then all.
-STAGES = (4, 30, 240)
-OPTIONS = Options(timeout=2, precision="float64")
-
-Cases = Sequence[tuple[Case, Stress | None]]
+INPUT_CHECKS = {"_checks", "_random"}
 
 
-def caught(judge: Judge, cases: Cases) -> bool:
-    for count in STAGES:
-        trial = Trial(judge, cases[:count], OPTIONS)
-        try:
-            trial.run(map, lambda: None)
-        except CouldNotCheck:
-            if count == STAGES[-1]:
-                return True
-        for (name, group), tally in trial.tallies.items():
-            invariant = judge.kind.invariants[name]
-            if findings.first_finding(judge, invariant, group, tally.failed):
-                return True
-    return False
+def same_answers(judge: Judge, original: Judge, cases: Cases) -> bool:
+    """Whether two targets give the same on every case, to nine digits."""
+
+    def answer(of: Judge, case: Any) -> object:
+        run = of.target.run(case, Scenario())
+        values = (value for array in arrays_in(run.values) for value in array.ravel().tolist())
+        digits = [f"{value:.9g}" if isinstance(value, float) else value for value in values]
+        return digits, list(run.failures)
+
+    prepared = filter(None, (original.prepared(calm, stress) for calm, stress in cases))
+    return all(answer(judge, case) == answer(original, case) for case in prepared)
 
 
-def answers(judge: Judge, cases: Cases) -> list[str]:
-    """What the target gives on each case, to nine digits."""
-    texts = []
-    for calm, stress in cases:
-        if case := judge.prepared(calm, stress):
-            run = judge.target.run(case, Scenario())
-            values = (
-                value for array in arrays_in(run.values) for value in array.ravel()[:200].tolist()
-            )
-            digits = [f"{value:.9g}" if isinstance(value, float) else value for value in values]
-            texts.append(repr((digits, list(run.failures))))
-    return texts
-
-
-def functions_run(judge: Judge, reference: Any, cases: Cases) -> set[tuple[str, int]]:
-    """The functions of mlref that the reference calls on these cases."""
+def reached_mutants(judge: Judge, reference: Any, cases: Cases) -> list[Mutant]:
+    """The mutants of every function of mlref that the reference calls on these cases."""
     called = set()
 
     def note(frame: FrameType, event: str, _: object) -> None:
@@ -83,59 +55,67 @@ def functions_run(judge: Judge, reference: Any, cases: Cases) -> set[tuple[str, 
         sys.setprofile(note)
         steps.run(reference, {"seed": 0, "inputs": dict(case.inputs), **lines})
         sys.setprofile(None)
-    return called
+    modules = sorted({module for module, _ in called} - INPUT_CHECKS)
+    return [m for module in modules for m in mutants(module) if (module, m.function) in called]
 
 
-def measure(name: str, again: bool) -> dict[str, Any]:
-    """With `again`, only the saved survivors that have no excuse are judged."""
-    kind, rng = kinds.load(name), random.Random(f"{name} 0")
-    reference = getattr(mlref, kind.sklearn.partition(":")[2])
-    recipes = generate.recipes(kind, {}, rng)
-    cases = generate.draw_cases(kind, [next(recipes) for _ in range(STAGES[-1])], {}, rng)
-    fates: dict[str, Any] = {"caught": 0, "same answers": [], "other answers": []}
-    fates = load(f"mutants/{name}") if again else fates
+class Mutation:
+    """Judges the mutants of one reference."""
+
+    def __init__(self, name: str, pools: Pools, folder: Path) -> None:
+        self.kind, self.pools, self.folder = kinds.load(name), pools, folder
+        self.reference = seeded.reference(name)
+        self.cases = cases_of(self.kind)
+        self.original = judge_of(self.reference, self.kind, pools)
+        self.minimal = self._minimal(self.original) if self.kind.is_fitted else None
+        for judge in filter(None, (self.original, self.minimal)):
+            finding = accusation(judge, self.cases)
+            assert not finding, f"{name} is accused: {finding.invariant.name} {finding.outcome}"
+
+    def _minimal(self, judge: Judge) -> Judge:
+        return judge_of(main_output_only(judge, self.folder), self.kind, self.pools)
+
+    def fates(self, mutant: Mutant, number: int) -> list[str]:
+        """With every output, and then, if that caught it, with only the main one."""
+        package = self.folder / f"mutant{number}"
+        write_package(mutant, package)
+        module = self.reference.__module__.replace("mlref", package.name)
+        source = Source(mutant.change, self.reference.__name__, module, path=(str(self.folder),))
+        try:
+            judge = judge_of(source, self.kind, self.pools)
+        except CouldNotCheck:
+            return ["quick"]
+        fate = self._fate(judge, self.original)
+        if not self.minimal or "answers" in fate:
+            return [fate]
+        return [fate, self._fate(self._minimal(judge), self.minimal)]
+
+    def _fate(self, judge: Judge, original: Judge) -> str:
+        return least_effort(judge, self.cases) or (
+            "same answers" if same_answers(judge, original, self.cases) else "other answers"
+        )
+
+
+def measure(name: str, again: bool) -> dict[str, list[str]]:
+    saved = load(f"mutants/{name}") if again else {}
+    for change in (*missed(name, saved), *missed_on_main_output(name, saved)):
+        del saved[change]
     with workers() as pools, tempfile.TemporaryDirectory() as folder:
-        original = Job(Source.of(reference), kind, OPTIONS, pools).judge()
-        assert not caught(original, cases), f"the reference of {name} is accused"
-        right, called = answers(original, cases), functions_run(original, reference, cases)
-        modules = sorted({module for module, _ in called} - {"_checks", "_random"})
-        reached = [
-            m for module in modules for m in mutants(module) if (module, m.function) in called
-        ]
-        if again:
-            reached = [mutant for mutant in reached if mutant.change in unexcused(name, fates)]
-            for fate in ("same answers", "other answers"):
-                fates[fate] = [c for c in fates[fate] if c not in [m.change for m in reached]]
-        for number, mutant in enumerate(reached):
-            judge = _judge_of(mutant, Path(folder, f"mutant{number}"), reference, kind, pools)
-            if not judge or caught(judge, cases):
-                fates["caught"] += 1
-            else:
-                judge.assume(original.conventions)
-                fates["same answers" if answers(judge, cases) == right else "other answers"].append(
-                    mutant.change
-                )
-    return fates
-
-
-def _judge_of(
-    mutant: Mutant, package: Path, reference: Any, kind: Kind, pools: Pools
-) -> Judge | None:
-    write_package(mutant, package)
-    module = reference.__module__.replace("mlref", package.name)
-    source = Source(mutant.change, reference.__name__, module, path=(str(package.parent),))
-    with contextlib.suppress(CouldNotCheck):
-        return Job(source, kind, OPTIONS, pools).judge()
-    return None
+        run = Mutation(name, pools, Path(folder))
+        return {
+            mutant.change: saved.get(mutant.change) or run.fates(mutant, number)
+            for number, mutant in enumerate(reached_mutants(run.original, run.reference, run.cases))
+        }
 
 
 if __name__ == "__main__":
-    names = [word for word in sys.argv[1:] if word != "--again"] or list(kinds.files())
-    with ProcessPoolExecutor() as cores:
-        outcomes = cores.map(functools.partial(measure, again="--again" in sys.argv), names)
-        for name, fates in zip(names, outcomes):
-            save(f"mutants/{name}", fates)
-            left = unexcused(name, fates)
-            print(
-                f"{name}: {fates['caught']} caught, {len(left)} left", *left, sep="\n  ", flush=True
-            )
+    names = [word for word in sys.argv[1:] if word != "--again"]
+    again = "--again" in sys.argv
+    for name, fates in on_every_core(functools.partial(measure, again=again), names):
+        replace(f"mutants/{name}", fates)
+        print(f"{name}: {len(fates)} mutants")
+        for change in missed(name, fates):
+            print(f"  missed, {fates[change][0]}: {change}")
+        for change in missed_on_main_output(name, fates):
+            print(f"  missed on the main output: {change}")
+        sys.stdout.flush()

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,7 @@ class Mutant(NamedTuple):
     function: int
     """The first line of the function that it is in."""
     change: str
+    """The module, the function and the new line. It outlasts edits elsewhere in the file."""
     code: str
 
 
@@ -33,18 +35,17 @@ def mutants(module: str) -> Iterator[Mutant]:
     starts = [sum(map(len, lines[:number])) for number in range(len(lines) + 1)]
     wrapper = MetadataWrapper(libcst.parse_module(code))
     seen = {ast.dump(ast.parse(code))}
+    repeats: Counter[str] = Counter()
     for node, span in wrapper.resolve(PositionProvider).items():
         if span.start.line not in functions:
             continue
         start, end = (starts[at.line - 1] + at.column for at in (span.start, span.end))
-        for sort, name, operator in mutation_operators:
-            for changed in operator(node) if isinstance(node, sort) and name not in CRUDE else ():
+        for sort, label, operator in mutation_operators:
+            for changed in operator(node) if isinstance(node, sort) and label not in CRUDE else ():
                 text = wrapper.module.code_for_node(changed)
                 mutated = code[:start] + text + code[end:]
-                if (
-                    text.count("None") > code[start:end].count("None")
-                    and name == "argument.removal"
-                ):
+                adds_none = text.count("None") > code[start:end].count("None")
+                if adds_none and label == "argument.removal":
                     continue
                 try:
                     shape = ast.dump(ast.parse(mutated))
@@ -54,17 +55,22 @@ def mutants(module: str) -> Iterator[Mutant]:
                     seen.add(shape)
                     first = starts[span.start.line - 1]
                     after = mutated[first : mutated.index("\n", start + len(text))]
-                    change = f"{module}:{span.start.line} {' '.join(after.split())}"
-                    yield Mutant(module, functions[span.start.line], change, mutated)
+                    name, line = functions[span.start.line]
+                    change = f"{module}.{name}: {' '.join(after.split())}"
+                    repeats[change] += 1
+                    count = f" (#{repeats[change]})" if repeats[change] > 1 else ""
+                    yield Mutant(module, line, change + count, mutated)
 
 
-def _computing_lines(tree: ast.Module) -> dict[int, int]:
-    """The lines in function bodies that are not about bad input, each with its function's first."""
-    lines: dict[int, int] = {}
+def _computing_lines(tree: ast.Module) -> dict[int, tuple[str, int]]:
+    """The lines of functions that are not about bad input, each with the name and first line of
+    its function."""
+    lines: dict[int, tuple[str, int]] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
             first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
-            lines |= dict.fromkeys(range(node.body[0].lineno, (node.end_lineno or 0) + 1), first)
+            body = range(node.body[0].lineno, (node.end_lineno or 0) + 1)
+            lines |= dict.fromkeys(body, (node.name, first))
     for node in ast.walk(tree):
         if isinstance(node, ast.stmt) and _guards_input(node):
             for line in range(node.lineno, (node.end_lineno or 0) + 1):

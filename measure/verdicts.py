@@ -1,44 +1,63 @@
 """How steady the verdicts are over seeds: false alarms on correct code, and faults caught.
 
-python -m measure.verdicts references|variants|faults SEEDS [EFFORT [KIND...]]
+python -m measure.verdicts correct EFFORT SEEDS [KIND...]
+python -m measure.verdicts faults SEEDS [KIND...]
 """
 
 import functools
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from collections import Counter
 from typing import Any
 
-from measure import save
+from measure import on_every_core, save
+from measure.screen import accusation, cases_of, judge_of, least_effort
 from mlprops import kinds
-from mlprops.checking import check_all, workers
-from mlprops.options import Options
+from mlprops.checking import workers
 from tests import seeded
 
 FIRST_SEED = 1000
-"""Away from the small seeds, which the tests use and the invariants were developed on."""
+"""Away from the small seeds, which the tests use."""
 
 
-def measure(role: str, seeds: int, effort: str, kind: str) -> dict[str, Any]:
-    """For each target, the seeds under which its verdict was wrong."""
-    reference = f"mlref:{kinds.load(kind).sklearn.partition(':')[2]}"
-    targets = [reference] if role == "references" else seeded.targets(role, kind)
-    wrong: dict[str, list[int]] = {}
+def false_alarms(effort: str, seeds: int, name: str) -> dict[str, Any]:
+    """For the reference and each correct variant, the seeds under which it was accused."""
+    kind = kinds.load(name)
+    targets = [seeded.reference(name), *seeded.targets("variants", name)]
+    accused: dict[str, list[int]] = {target.__name__: [] for target in targets}
     with workers() as pools:
-        for target in targets:
-            for seed in range(FIRST_SEED, FIRST_SEED + seeds):
-                options = Options(kind=kind, seed=seed, effort=effort)
-                (result,) = check_all([(target, options)], pools=pools).results
-                if result.error or bool(result.violations) != (role == "faults"):
-                    wrong.setdefault(result.target, []).append(seed)
-                    said = [f"{v.name} ({v.group}) {v.message}" for v in result.violations]
-                    print(result.target, "seed", seed, result.error, *said[:2], flush=True)
-    return {"targets": len(targets), "seeds": seeds, "wrong": wrong}
+        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+            cases = cases_of(kind, seed, effort)
+            for target in targets:
+                if finding := accusation(judge_of(target, kind, pools), cases):
+                    accused[target.__name__].append(seed)
+                    said = finding.invariant.name, finding.group, finding.outcome.detail
+                    print(name, target.__name__, "seed", seed, *said, flush=True)
+    return {"seeds": seeds, "accused": accused}
+
+
+def faults_caught(seeds: int, name: str) -> dict[str, Any]:
+    """For each fault, under how many seeds it is caught at quick and at standard effort."""
+    kind, targets = kinds.load(name), seeded.targets("faults", name)
+    efforts: dict[str, Counter[str | None]] = {target.__name__: Counter() for target in targets}
+    with workers() as pools:
+        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+            cases = cases_of(kind, seed)
+            for target in targets:
+                efforts[target.__name__][least_effort(judge_of(target, kind, pools), cases)] += 1
+    caught = {fault: [least["quick"], seeds - least[None]] for fault, least in efforts.items()}
+    for fault, (quick, standard) in caught.items():
+        if quick < seeds:
+            print(name, fault, f"quick {quick}, standard {standard}, of {seeds}", flush=True)
+    return {"seeds": seeds, "caught": caught}
 
 
 if __name__ == "__main__":
-    role, seeds, effort = sys.argv[1], int(sys.argv[2]), "".join(sys.argv[3:4]) or "standard"
-    names = sys.argv[4:] or list(kinds.files())
-    with ProcessPoolExecutor() as cores:
-        figures = cores.map(functools.partial(measure, role, seeds, effort), names)
-        for name, figure in zip(names, figures):
-            save(f"{role}-{effort}", {name: figure})
+    match sys.argv[1:]:
+        case ["correct", effort, seeds, *names]:
+            file, measure = f"correct-{effort}", functools.partial(false_alarms, effort, int(seeds))
+        case ["faults", seeds, *names]:
+            file, measure = "faults", functools.partial(faults_caught, int(seeds))
+        case _:
+            sys.exit(__doc__)
+    for name, figures in on_every_core(measure, names):
+        save(file, {name: figures})

@@ -3,6 +3,7 @@
 import importlib
 from pathlib import Path
 
+import mlref
 from mlprops import kinds
 
 
@@ -13,3 +14,7 @@ def targets(folder, kind):
         return []
     module = importlib.import_module(f"tests.{folder}.{stem}")
     return [getattr(module, name) for name in module.__all__]
+
+
+def reference(kind):
+    return getattr(mlref, kinds.load(kind).sklearn.partition(":")[2])

@@ -1,20 +1,40 @@
-"""The mutants that survive and are not wrong: a TOML file for each kind."""
+"""The mutants that survive and are not wrong: a TOML file for each kind.
+
+A mutant's fates are the least effort that catches it, or else `same answers` or `other answers`
+than the reference: first with every output, and then with only the main one.
+"""
 
 import tomllib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+
+Fates = Mapping[str, Sequence[str]]
+
+SORTS = {
+    "equivalent": "It computes the same.",
+    "valid": "It gives another right answer, or skips a step that only saves time.",
+    "declines": "It declines degenerate data or a type of parameter, and the report says so.",
+    "bad input": "It differs only on input that is not valid.",
+    "containers": "It differs only on lists, DataFrames or sparse matrices. Targets get arrays.",
+}
 
 
-def excuses(kind: str) -> dict[str, str]:
-    """The survivors that are not wrong, each with the reason: `equivalent`, `valid` (another right
-    answer, or a step that only saves time) or `bad input` (which the checker never gives)."""
+def excuses(kind: str, table: str = "excused") -> dict[str, str]:
+    """Each survivor that is not wrong, with one of `SORTS`.
+
+    The table `main_output` is for a mutant that is wrong, though its main output is not.
+    """
     path = Path(__file__).with_name(f"{kind}.toml")
-    table = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    return {
-        change: group["why"] for group in table.get("excused", []) for change in group["mutants"]
-    }
+    tables = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    return {change: group["sort"] for group in tables.get(table, []) for change in group["mutants"]}
 
 
-def unexcused(kind: str, fates: dict[str, Any]) -> list[str]:
+def missed(kind: str, fates: Fates) -> list[str]:
     excused = excuses(kind)
-    return [c for c in fates["same answers"] + fates["other answers"] if c not in excused]
+    return [c for c, fate in fates.items() if "answers" in fate[0] and c not in excused]
+
+
+def missed_on_main_output(kind: str, fates: Fates) -> list[str]:
+    """Those that are caught only while their other outputs show, and whose main output differs."""
+    excused = excuses(kind, "main_output")
+    return [c for c, fate in fates.items() if "other answers" in fate[1:] and c not in excused]

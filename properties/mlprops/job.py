@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from mlprops import known
@@ -70,7 +71,7 @@ class Job:
         """Draw the cases, `wait` for the target's import, and hold the trial."""
         self.has_started, started = True, time.perf_counter()
         try:
-            cases = self._cases()
+            cases = self.cases()
             wait()
             judge = self.judge()
             self._trial = Trial(judge, cases, self.options)
@@ -81,15 +82,15 @@ class Job:
             self._error = str(problem)
         self._seconds = time.perf_counter() - started
 
-    def _cases(self) -> list[tuple[Case, Stress | None]]:
+    def cases(self) -> list[tuple[Case, Stress | None]]:
         rng = random.Random(f"{self.kind.name} {self.options.seed}")
         try:
             if self.options.data is not None:
                 from mlprops.own_data import cases
 
                 return cases.draw(self.kind, self.options, self.fixed, rng)
-            recipes = generate.recipes(self.kind, self.fixed, rng)
-            plan = [next(recipes) for _ in range(self.options.budget.cases)]
+            # Dealt as they are drawn, so that more effort adds cases and changes none.
+            plan = islice(generate.recipes(self.kind, self.fixed, rng), self.options.budget.cases)
             return generate.draw_cases(self.kind, plan, self.fixed, rng)
         except (TypeError, ValueError) as error:
             if self.fixed:

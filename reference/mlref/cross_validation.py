@@ -8,17 +8,20 @@ import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.utils.multiclass import type_of_target
 
-import mlref
 from mlref._checks import Array, check_count, check_option
 from mlref._rows import count_rows, take_rows
+from mlref.accuracy import accuracy_score
 from mlref.k_fold import KFold, StratifiedKFold
+from mlref.median_error import median_absolute_error
+from mlref.r2 import r2_score
+from mlref.squared_error import mean_squared_error
 
 # Greater is better for every scorer, so errors are negated.
-METRICS = {
-    "accuracy": (1, "accuracy_score"),
-    "r2": (1, "r2_score"),
-    "neg_mean_squared_error": (-1, "mean_squared_error"),
-    "neg_median_absolute_error": (-1, "median_absolute_error"),
+METRICS: dict[str, tuple[int, Callable[..., Any]]] = {
+    "accuracy": (1, accuracy_score),
+    "r2": (1, r2_score),
+    "neg_mean_squared_error": (-1, mean_squared_error),
+    "neg_median_absolute_error": (-1, median_absolute_error),
 }
 
 
@@ -81,5 +84,5 @@ def _scorer(estimator: Any, scoring: Any) -> Callable[..., Any]:
         scorer: Callable[..., Any] = scoring
         return scorer
     check_option("scoring", scoring, *METRICS)
-    sign, name = METRICS[scoring]
-    return lambda model, X, y: sign * getattr(mlref, name)(y, model.predict(X))
+    sign, metric = METRICS[scoring]
+    return lambda model, X, y: sign * metric(y, model.predict(X))

@@ -5,7 +5,7 @@ data. So the strata are dealt out here, and Hypothesis draws the data within eac
 """
 
 import random
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -62,7 +62,7 @@ def recipes(
 
 def draw_cases(
     kind: Kind,
-    plan: Sequence[tuple[Recipe, Stress | None]],
+    plan: Iterable[tuple[Recipe, Stress | None]],
     fixed: Collection[str],
     rng: random.Random,
 ) -> list[tuple[Case, Stress | None]]:
