@@ -26,6 +26,7 @@ from mlprops.targets.source import Source
 from mlprops.targets.worker import steps
 from tests import seeded
 
+SECONDS_A_CALL = 2
 INPUT_CHECKS = {"_checks", "_random"}
 
 
@@ -66,14 +67,17 @@ class Mutation:
         self.kind, self.pools, self.folder = kinds.load(name), pools, folder
         self.reference = seeded.reference(name)
         self.cases = cases_of(self.kind)
-        self.original = judge_of(self.reference, self.kind, pools)
+        self.original = self._judge(self.reference)
         self.minimal = self._minimal(self.original) if self.kind.is_fitted else None
         for judge in filter(None, (self.original, self.minimal)):
             finding = accusation(judge, self.cases)
             assert not finding, f"{name} is accused: {finding.invariant.name} {finding.outcome}"
 
+    def _judge(self, target: Any) -> Judge:
+        return judge_of(target, self.kind, self.pools, timeout=SECONDS_A_CALL)
+
     def _minimal(self, judge: Judge) -> Judge:
-        return judge_of(main_output_only(judge, self.folder), self.kind, self.pools)
+        return self._judge(main_output_only(judge, self.folder))
 
     def fates(self, mutant: Mutant, number: int) -> list[str]:
         """With every output, and then, if that caught it, with only the main one."""
@@ -82,7 +86,7 @@ class Mutation:
         module = self.reference.__module__.replace("mlref", package.name)
         source = Source(mutant.change, self.reference.__name__, module, path=(str(self.folder),))
         try:
-            judge = judge_of(source, self.kind, self.pools)
+            judge = self._judge(source)
         except CouldNotCheck:
             return ["quick"]
         fate = self._fate(judge, self.original)

@@ -1,6 +1,5 @@
 """Tell whether a check would accuse a target, without the cost of shrinking and reporting."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from mlprops.engine.findings import Finding
 from mlprops.engine.judge import Judge, losses
 from mlprops.engine.kind import Kind
 from mlprops.engine.stress import Stress
-from mlprops.engine.trial import Judged, Trial
+from mlprops.engine.trial import Judged, Mapper, Trial
 from mlprops.errors import CouldNotCheck
 from mlprops.job import Job
 from mlprops.options import EFFORTS, Options
@@ -21,57 +20,63 @@ from mlprops.targets.source import Source
 Cases = Sequence[tuple[Case, Stress | None]]
 
 ENOUGH_FAILURES = 4
+SHARES = {e: EFFORTS["standard"].cases // EFFORTS[e].cases for e in ("quick", "standard")}
+"""A quick run's cases are the first of a standard run's."""
 
 
 def cases_of(kind: Kind, seed: int = 0, effort: str = "standard") -> Cases:
     return Job(Source(kind.name), kind, Options(seed=seed, effort=effort), {}).cases()
 
 
-def judge_of(target: Any, kind: Kind, pools: Pools) -> Judge:
+def judge_of(target: Any, kind: Kind, pools: Pools, **options: Any) -> Judge:
     source = target if isinstance(target, Source) else Source.of(target)
-    return Job(source, kind, Options(), pools).judge()
+    return Job(source, kind, Options(**options), pools).judge()
 
 
-def accusation(judge: Judge, cases: Cases) -> Finding | None:
+def accusation(judge: Judge, cases: Cases, spread: Mapper = map) -> Finding | None:
     """A confirmed violation, if a check on these cases would report any."""
-    stops: list[int] = []
+    trial = Trial(judge, cases, Options())
+    trial.run(spread, lambda: None)
+    for (name, group), tally in trial.tallies.items():
+        if "broken" in tally.details:
+            print(f"{judge.target.source.label}: {name} raised {tally.details['broken']}")
+        invariant = judge.kind.invariants[name]
+        if finding := findings.first_finding(judge, invariant, group, tally.failed):
+            return finding
+    return None
+
+
+def is_caught(judge: Judge, cases: Cases) -> bool:
+    """Whether there is an `accusation`, found sooner for a target that fails often."""
+    cut_short: list[bool] = []
 
     def until_it_fails(
         judge_case: Callable[[int], Judged | None], indices: Iterable[int]
     ) -> Iterator[Judged | None]:
+        cut_short.append(False)
         failures = 0
-        for index in indices:
-            yield (judged := judge_case(index))
+        for judged in filter(None, map(judge_case, indices)):
+            yield judged
             # Only the whole run tells a crash from a type of parameter that is not supported.
-            if judged and not judged[0].run.failures:
+            if not judged[0].run.failures:
                 failures += any(outcome.status == "violated" for *_, outcome in judged[1])
-            if failures == ENOUGH_FAILURES or (judged and losses(judged[0])):
-                stops.append(index)
+            if failures == ENOUGH_FAILURES or losses(judged[0]):
+                cut_short[-1] = True
                 return
 
-    def first_finding(spread: Any) -> Finding | None:
-        trial = Trial(judge, cases, Options())
-        trial.run(spread, lambda: None)
-        for (name, group), tally in trial.tallies.items():
-            if "broken" in tally.details:
-                print(f"{judge.target.source.label}: {name} raised {tally.details['broken']}")
-            invariant = judge.kind.invariants[name]
-            if finding := findings.first_finding(judge, invariant, group, tally.failed):
-                return finding
-        return None
-
-    return first_finding(until_it_fails) or (first_finding(map) if stops else None)
+    try:
+        found = accusation(judge, cases, until_it_fails)
+        # A second pass means that another convention was tried, on too little evidence.
+        is_certain = not any(cut_short) or (found and len(cut_short) == 1)
+        return bool(found if is_certain else accusation(judge, cases))
+    except CouldNotCheck:  # That is no pass either.
+        return True
 
 
 def least_effort(judge: Judge, cases: Cases) -> str | None:
     """The least effort that catches a faulty target. `cases` are a standard run's."""
-    for effort in ("quick", "standard"):
-        # One that cannot be checked does not pass either.
-        with contextlib.suppress(CouldNotCheck):
-            if not accusation(judge, cases[: EFFORTS[effort].cases]):
-                continue
-        return effort
-    return None
+    efforts = {effort: cases[: len(cases) // share] for effort, share in SHARES.items()}
+    return next((effort for effort, part in efforts.items() if is_caught(judge, part)), None)
 
 
 def main_output_only(judge: Judge, folder: Path) -> Source:

@@ -139,7 +139,7 @@ def _run(
     progress: Progress | None,
 ) -> None:
     """Several targets are spread over the workers whole; a lone one has its cases spread."""
-    done, total = 0, sum(job.options.budget.cases for job in jobs)
+    done, total = 0, sum(job.case_count for job in jobs)
 
     def advance() -> None:
         nonlocal done

@@ -57,6 +57,7 @@ class Job:
             for name, values in options.fixed.items()
             if is_alone or name in kind.parameters
         }
+        self.case_count = options.budget.cases * (kind.repeats if options.data is None else 1)
         self.has_started = False
         self._trial: Trial | None = None
         self._known: dict[tuple[str, str], Verdict] = {}
@@ -90,7 +91,7 @@ class Job:
 
                 return cases.draw(self.kind, self.options, self.fixed, rng)
             # Dealt as they are drawn, so that more effort adds cases and changes none.
-            plan = islice(generate.recipes(self.kind, self.fixed, rng), self.options.budget.cases)
+            plan = islice(generate.recipes(self.kind, self.fixed, rng), self.case_count)
             return generate.draw_cases(self.kind, plan, self.fixed, rng)
         except (TypeError, ValueError) as error:
             if self.fixed:

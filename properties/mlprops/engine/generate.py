@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from mlprops.engine.case import Case
 from mlprops.engine.kind import Kind
 from mlprops.engine.stress import Stress
-from mlprops.strategies.recipes import EXACT_TEXTURES, SIZES, TEXTURES, Recipe
+from mlprops.strategies.recipes import EXACT_TEXTURES, ORDERS, TEXTURES, Recipe
 
 T = TypeVar("T")
 
@@ -35,8 +35,11 @@ def recipes(
     kind: Kind, fixed: Mapping[str, Sequence[Any]], rng: random.Random
 ) -> Iterator[tuple[Recipe, Stress | None]]:
     groups, plain = dealt(GROUP_SHARES, rng), dealt(PLAIN_DEFAULTS, rng)
-    sizes = {group: dealt(SIZES, rng) for group in GROUP_SHARES}
-    textures, exact_textures = dealt(TEXTURES, rng), dealt(EXACT_TEXTURES, rng)
+    sizes = {group: dealt(kind.size_classes, rng) for group in GROUP_SHARES}
+    # Each size has packs of its own, or the few large cases would often be alike.
+    textures = {size: dealt(TEXTURES, rng) for size in kind.size_classes}
+    orders = {size: dealt(ORDERS, rng) for size in kind.size_classes}
+    exact_textures = dealt(EXACT_TEXTURES, rng)
     flaws, stresses = dealt(kind.flaws, rng), dealt(kind.stresses, rng)
     values = {name: dealt(p.values, rng) for name, p in kind.parameters.items() if p.values}
     chosen = {name: dealt(options, rng) for name, options in fixed.items()}
@@ -47,10 +50,12 @@ def recipes(
         params |= {name: next(pack) for name, pack in chosen.items()}
         stress = next(stresses) if group == "numerics" and kind.stresses else None
         is_flawed = group == "edge-cases" or (stress and rng.random() < 1 / 8)
+        size = next(sizes[group])
         yield (
             Recipe(
-                size=next(sizes[group]),
-                texture=next(exact_textures if stress else textures),
+                size=size,
+                texture=next(exact_textures if stress else textures[size]),
+                order=next(orders[size]),
                 flaw=next(flaws) if is_flawed and kind.flaws else "",
                 params=params,
                 stressed=bool(stress),

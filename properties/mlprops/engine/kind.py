@@ -11,7 +11,7 @@ from mlprops.engine.case import Array, Case, Input
 from mlprops.engine.fit import Fit
 from mlprops.engine.outputs import Output
 from mlprops.engine.stress import USUAL, Stress
-from mlprops.strategies.recipes import FLAWS, Draw, Recipe
+from mlprops.strategies.recipes import FLAWS, SIZES, Draw, Recipe, Size
 
 Check = Callable[[Fit], None]
 Predicate = Callable[[Case], bool]
@@ -90,6 +90,8 @@ class Kind:
         supplied: Objects that the steps define, and that a function is given before its inputs.
         stresses: The extreme data on which a careful implementation succeeds.
         flaws: The sorts of degenerate data to draw.
+        sizes: The size classes to deal out.
+        repeats: How many times the usual number of cases it gets, if they are cheap.
         max_rows: The most rows that its invariants can judge in good time.
     """
 
@@ -107,6 +109,8 @@ class Kind:
         supplied: Sequence[str] = (),
         stresses: Sequence[Stress] = USUAL,
         flaws: Sequence[str] = FLAWS,
+        sizes: Sequence[Size] = SIZES,
+        repeats: int = 1,
         max_rows: int | None = None,
     ) -> None:
         self.name, self.sklearn, self.aliases = name, sklearn, aliases
@@ -115,7 +119,7 @@ class Kind:
         self.parameters = {parameter.name: parameter for parameter in parameters}
         self.conventions = {convention.name: convention for convention in conventions}
         self.steps, self.stresses, self.flaws, self.max_rows = steps, stresses, flaws, max_rows
-        self.supplied = supplied
+        self.supplied, self.size_classes, self.repeats = supplied, sizes, repeats
         self.has_model = any(step.startswith("model =") for step in steps)
         self.is_fitted = any(step.startswith("model.fit(") for step in steps)
         self.invariants: dict[str, Invariant] = {}

@@ -15,13 +15,18 @@ from mlprops.strategies.recipes import MEDIUM, SMALL, TEXTURES, TINY, WIDE, Draw
 # Up to this many entries, each is a byte that Hypothesis can shrink. Beyond it, a seed is expanded.
 SHRINKABLE_ENTRIES = 100
 
+MOST_CLASSES = 300
+_MORE = np.arange(12, MOST_CLASSES)
 LABEL_SETS = (
-    np.arange(12),
-    np.arange(12),
-    np.arange(1, 13),
-    np.array([-1, 1, 3, -7, 10, 200, 4, -2, 50, 8, 1000, 6]),
-    np.array(["b", "ab", "a", "longer", "B", "10", "9", "c d", "é", "z", "yes", "no"]),
-    np.array([7.0, 2.0, -3.0, 0.0, 40.0, 5.0, 11.0, -1.0, 9.0, 300.0, 1.0, 6.0]),
+    np.arange(MOST_CLASSES),
+    np.arange(MOST_CLASSES),
+    np.arange(MOST_CLASSES) + 1,
+    np.r_[-1, 1, 3, -7, 10, 200, 4, -2, 50, 8, 1000, 6, 1000 + _MORE],
+    np.r_[
+        ["b", "ab", "a", "longer", "B", "10", "9", "c d", "é", "z", "yes", "no"], _MORE.astype("U3")
+    ],
+    np.r_[7.0, 2.0, -3.0, 0.0, 40.0, 5.0, 11.0, -1.0, 9.0, 300.0, 1.0, 6.0, 300 + _MORE],
+    20_240_000 + np.arange(MOST_CLASSES),  # Dates and identifiers, which float32 would merge.
 )
 
 
@@ -69,14 +74,17 @@ def _textured(draw: Draw, texture: str, rows: int, columns: int) -> Any:
         return (levels // 8 + shift).astype(float)
     if texture == "eighths":
         return levels // np.array([1, 1, 4, 16])[spread % 4] / 8 + shift
-    if texture == "decimals":
+    if texture == "decimals" and rows <= MEDIUM.rows[1]:
         return (levels + 10 * shift) / np.array([10, 10, 100, 100])[spread % 4]
     rng = draw(generators())
+    if texture == "decimals":  # More digits, so that a long column has hundreds of values.
+        return np.round(rng.normal(shift, 4 / 3.0 ** (spread % 3), (rows, columns)), 3)
     if texture == "clusters":
         centres = rng.integers(-6, 7, (rng.integers(2, 6), columns)) * 3
         return centres[rng.integers(len(centres), size=rows)] + levels // 12 / 8
     if texture == "outliers":
-        return np.round(levels / 64 * np.where(rng.random((rows, columns)) < 0.1, 50, 1), 3)
+        values = (levels + rng.random((rows, columns))) / 64
+        return np.round(values * np.where(rng.random((rows, columns)) < 0.1, 50, 1), 3)
     mixing = np.eye(columns) + rng.normal(size=(columns, columns)) / np.sqrt(2 * columns)
     return np.round(rng.normal(size=(rows, columns)) @ mixing + shift / 4, 4)
 
@@ -103,6 +111,9 @@ def tables(draw: Draw, recipe: Recipe | None = None) -> Array:
         X[:, -1] += X[:, 1] * draw(st.integers(0, 1)) * (columns > 2)
     elif recipe.flaw == "few distinct rows":
         X = X[_levels(draw, rows, 1)[:, 0] % min(rows, draw(st.integers(2, 3)))]
+    if recipe.order != "drawn":
+        key = X[:, draw(st.integers(0, columns - 1))]
+        X = X[np.argsort(key if recipe.order == "rising" else -key, kind="stable")]
     return X + 0.0
 
 
@@ -139,20 +150,27 @@ def _signal(X: Array, rng: np.random.Generator, count: int) -> Array:
 @st.composite
 def named(draw: Draw, classes: Array) -> Array:
     """Class numbers as labels of some sort: consecutive, with gaps, negative, float or string."""
-    return np.asarray(draw(st.sampled_from(LABEL_SETS))[classes])
+    names = draw(st.sampled_from(LABEL_SETS))[classes]
+    return np.array(names.tolist())  # Strings are then no wider than they need be.
 
 
 @st.composite
-def labels(draw: Draw, X: Array, recipe: Recipe | None = None) -> Array:
-    """A class for each row: from pure noise to a clean function of the row."""
+def labels(draw: Draw, X: Array, recipe: Recipe | None = None, *, most: int = 11) -> Array:
+    """A class for each row: from pure noise to a clean function of the row, balanced or not.
+
+    A long table sometimes has `most` classes.
+    """
     recipe = recipe or Recipe()
     if recipe.table:
         return own_labels(recipe)
-    count = min(len(X), draw(st.sampled_from([2, 2, 2, 3, 3, 4, 5, 11][: 5 + len(X) // 12])))
-    count = 1 if recipe.flaw == "one class" else count
+    counts = [2, 2, 2, 3, 3, 4, 5, 11, most][: 5 + len(X) // 12]
+    count = 1 if recipe.flaw == "one class" else min(len(X), most, draw(st.sampled_from(counts)))
     rng = draw(generators())
     noise = draw(st.sampled_from([0.01, 0.5, 1, 10])) * rng.normal(size=(len(X), count))
-    classes = (_signal(X, rng, count) + noise).argmax(axis=1)
+    scores = _signal(X, rng, count) + noise
+    if draw(sometimes(5)):  # One class takes nearly every row, and the others get one each below.
+        scores[:, rng.integers(count)] += draw(st.sampled_from([2, 100])) * scores.std()
+    classes = scores.argmax(axis=1)
     if len(np.unique(classes)) < count:
         classes[rng.permutation(len(X))[:count]] = np.arange(count)
     return draw(named(classes))

@@ -23,17 +23,24 @@ class Size(NamedTuple):
     queries: tuple[int, int]
 
 
-TINY = Size((2, 5), (1, 3), (1, 4))
-SMALL = Size((6, 20), (1, 4), (2, 8))
-MEDIUM = Size((21, 70), (1, 6), (4, 16))
-LARGE = Size((71, 259), (1, 4), (4, 16))
-BROAD = Size((50, 90), (9, 36), (4, 12))
-TALL = Size((260, 1100), (1, 5), (4, 16))
+TINY = Size((2, 5), (1, 3), (1, 8))
+SMALL = Size((6, 20), (1, 4), (4, 24))
+MEDIUM = Size((21, 70), (1, 6), (8, 32))
+LARGE = Size((71, 259), (1, 4), (8, 32))
+BROAD = Size((50, 90), (9, 40), (4, 16))
+TALL = Size((260, 1100), (1, 5), (8, 32))
+HUGE = Size((2100, 12_000), (1, 3), (8, 32))
 MANY_QUERIES = Size((8, 30), (1, 4), (260, 1100))
 WIDE = Size((3, 16), (130, 400), (2, 5))
 
-SIZES = [TINY] * 5 + [SMALL] * 9 + [MEDIUM] * 6 + [LARGE] * 2 + [BROAD, TALL, MANY_QUERIES]
+SIZES = (*[TINY] * 5, *[SMALL] * 8, *[MEDIUM] * 6, *[LARGE, TALL] * 2, BROAD, MANY_QUERIES)
 """Most real bugs show on a few rows. Others switch on at a size, so every run has large cases."""
+
+WITH_HUGE = (*SIZES, HUGE)
+"""For a kind that even plain loops compute in time linear in the rows."""
+
+ORDERS = ("drawn", "drawn", "drawn", "rising", "falling")
+"""Real tables are often sorted, and then the rows that a bug drops are unlike the rest."""
 
 EXACT_TEXTURES = ("eighths", "whole", "ties", "clusters")
 """Multiples of 1/8, on which ties, shifts and rescalings are exact."""
@@ -64,6 +71,7 @@ class Table(NamedTuple):
 class Recipe:
     size: Size = SMALL
     texture: str = "eighths"
+    order: str = "drawn"
     flaw: str = ""
     """What makes the data degenerate: one of `FLAWS`, or of the kind's own."""
     params: Mapping[str, Any] = field(default_factory=dict)

@@ -30,6 +30,8 @@ def expect_same_answers(
     for key, output in fit.outputs.items():
         if not output.latitude or (output.given_the_model and not same_model):
             continue
+        if row is not None and "queries" not in output.code:
+            continue
         if fit.has(key) and other.has(key) and not fit.problem(key):
             fit.must_recur |= output.given_the_model
             got, expected = other[key], fit[key]
