@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
+from hypothesis import strategies as st
 
 from mlprops.engine import expect, tolerance
 from mlprops.engine.case import Array, Case
@@ -25,6 +28,8 @@ from mlprops.kinds.shared.ridge import (
     ridge_path,
     sums_doubt,
 )
+from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.varied import WITH_LONG
 
 bayesian = Kind(
     "bayesian-regression",
@@ -60,7 +65,18 @@ bayesian = Kind(
     ],
     stresses=planes.STRESSES,
     flaws=planes.FLAWS_WITH_TARGETS,
+    sizes=WITH_LONG,
 )
+
+
+@bayesian.cases
+def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
+    case = planes.cases(draw, recipe, whole_weights=True)
+    if recipe.table or recipe.stressed:
+        return case
+    # One unit for X and y keeps the coefficients, and takes the noise precision far from one.
+    unit = 2.0 ** draw(st.sampled_from([0, 0, 0, 0, 0, -6, -10, -10]))
+    return {**case, **{name: case[name] * unit for name in ("X", "y", "queries")}}
 
 
 @bayesian.valid

@@ -17,6 +17,7 @@ from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, planes
 from mlprops.kinds.shared.design import FIT_INTERCEPT, Design, design_of, is_null
 from mlprops.kinds.shared.planes import predicted
+from mlprops.strategies.varied import WITH_LONG
 
 regression = Kind(
     "linear-regression",
@@ -27,7 +28,9 @@ regression = Kind(
     parameters=[FIT_INTERCEPT],
     stresses=(*planes.STRESSES, NEARLY_COLLINEAR),
     flaws=planes.FLAWS_WITH_TARGETS,
+    sizes=WITH_LONG,
 )
+regression.cases(planes.cases)
 
 
 class Projection(NamedTuple):

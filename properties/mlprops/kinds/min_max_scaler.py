@@ -10,9 +10,13 @@ from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import attribute
 from mlprops.kinds.shared import contract, scalers, tables
-from mlprops.kinds.shared.scalers import magnitudes
+from mlprops.kinds.shared.scalers import Statistic, magnitudes
+from mlprops.strategies.varied import WITH_LONG
 
-RANGES = ((0, 1), (-1, 1), (0, 10), (2, 5), (-3, -1), (0.25, 1), (-2, 0), (1, 1.5))
+RANGES = (
+    *((0, 1), (-1, 1), (0, 255), (2, 5), (-3, -1), (-2, 0), (1, 2), (-300, 1000)),
+    *((0.25, 1), (1, 1.5), (-0.5, 0.5), (0.1, 0.9), (0.0001, 0.003)),
+)
 
 scaler = Kind(
     "min-max-scaler",
@@ -38,6 +42,7 @@ scaler = Kind(
             "Where in the range a constant column goes.",
         )
     ],
+    sizes=WITH_LONG,
 )
 scaler.degenerate(tables.is_degenerate)
 scaler.cases(scalers.cases)
@@ -109,11 +114,13 @@ def extremes_are_the_columns_own(fit: Fit) -> None:
     The width of a constant column is not judged, since it is often replaced by one.
     """
     least, greatest = fit.X.min(axis=0), fit.X.max(axis=0)
-    expected = {"data_min_": least, "data_max_": greatest, "data_range_": greatest - least}
     within = fit.rounding(magnitudes(fit))
-    for key in fit.exposed(*expected):
-        judged = (greatest > least) | (key != "data_range_")
-        expect.close(fit[key], expected[key], within=within, what=key, where=judged)
+    scalers.expect_statistics(
+        fit,
+        data_min_=Statistic(least, within),
+        data_max_=Statistic(greatest, within),
+        data_range_=Statistic(greatest - least, within, where=greatest > least),
+    )
 
 
 @scaler.invariant

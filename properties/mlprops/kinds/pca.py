@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 
 from mlprops import strategies
 from mlprops.engine import expect
-from mlprops.engine.case import Case
+from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import attribute, method
 from mlprops.engine.stress import NEARLY_COLLINEAR, USUAL
-from mlprops.engine.tolerance import is_clear
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, scores, tables
 from mlprops.kinds.shared.scores import COUNTED, can_be_scored, has_variance, kept
-from mlprops.kinds.shared.spectrum import accuracy, spectrum
+from mlprops.kinds.shared.spectrum import accuracy, counts_that_reach, spectrum
 from mlprops.strategies import Draw, Recipe
 from mlprops.strategies.recipes import Size
+from mlprops.strategies.varied import WITH_LONG, symmetric_tables, varied_tables
 
 TALL_AND_NARROW = Size(rows=(40, 80), columns=(2, 4), queries=(2, 8))
 
@@ -71,6 +71,7 @@ pca = Kind(
         ),
     ],
     stresses=(*USUAL, *[NEARLY_COLLINEAR] * 3),
+    sizes=WITH_LONG,
 )
 pca.degenerate(tables.is_degenerate)
 
@@ -83,10 +84,25 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
         X = draw(strategies.tables(replace(recipe, size=TALL_AND_NARROW)))
         queries = draw(strategies.queries(X, recipe))
         return {"X": X, "queries": queries, "n_components": min(X.shape), "whiten": True}
-    X = draw(strategies.tables(recipe))
-    count, fraction = draw(st.integers(1, min(X.shape))), draw(st.integers(1, 19)) / 20
-    n_components = draw(st.sampled_from([None, min(X.shape), count, count, fraction]))
+    X = draw(varied_tables(recipe))
+    if not (recipe.table or recipe.flaw or recipe.stressed) and draw(strategies.sometimes(4)):
+        X = draw(symmetric_tables(X))
+    count = draw(st.integers(1, min(X.shape)))
+    n_components = draw(st.sampled_from([None, min(X.shape), count, count, "a fraction"]))
+    if n_components == "a fraction":
+        n_components = fraction_for(draw, X)
     return {"X": X, "queries": draw(strategies.queries(X, recipe)), "n_components": n_components}
+
+
+def fraction_for(draw: Draw, X: Array) -> float:
+    """A round fraction, or one that some number of components only just reaches or misses."""
+    totals = np.cumsum(np.linalg.svd(tables.centred(X), compute_uv=False) ** 2)
+    if len(totals) > 1 and totals[-1] > 0 and not draw(strategies.sometimes(3)):
+        share = totals[draw(st.integers(0, len(totals) - 2))] / totals[-1]
+        near = round(float(share) + draw(st.sampled_from([-1e-5, 1e-5, 1e-5, 1e-3])), 6)
+        if 0 < near < 1:
+            return near
+    return draw(st.sampled_from([0.01, 0.25, 0.5, 0.8, 0.9, 0.95, 0.99, 0.999]))
 
 
 @pca.valid
@@ -151,10 +167,7 @@ def keeps_as_many_as_asked(fit: Fit) -> None:
     count = fit[key].shape[-1 if key.startswith("transform") else 0]
     least, most = (asked, asked) if asked else (truth.resolved.sum(), fit.X.shape[1])
     if isinstance(asked, float):
-        total = truth.variances.sum()
-        require(is_clear(total, truth.within.sum()))
-        shares, doubt = np.cumsum(truth.variances) / total, 2 * truth.within.sum() / total
-        least, most = 1 + (shares < asked - doubt).sum(), 1 + (shares <= asked + doubt).sum()
+        least, most = counts_that_reach(fit, asked)
     expected = least if least == most else f"{least} to {most}"
     expect.that(least <= count <= most, f"{key}: got {count} components, expected {expected}")
     if fit.has("n_components_"):

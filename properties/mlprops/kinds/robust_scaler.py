@@ -15,9 +15,14 @@ from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, scalers, tables
 from mlprops.kinds.shared.quantiles import RULES, quantile, quantile_doubt
+from mlprops.kinds.shared.scalers import Statistic
+from mlprops.strategies.varied import WITH_LONG
 
 QUARTILES = (25.0, 75.0)
-RANGES = (QUARTILES, (10.0, 90.0), (0.0, 100.0), (12.5, 62.5), (5.0, 40.0), (50.0, 99.0), (0.5, 75))
+RANGES = (
+    *(QUARTILES, (10, 90), (0.0, 100.0), (2.5, 97.5), (1.0, 99.0), (100 / 3, 200 / 3)),
+    *((12.5, 62.5), (5.0, 40.0), (50.0, 99.0), (0.5, 75), (57, 86)),
+)
 
 scaler = Kind(
     "robust-scaler",
@@ -44,6 +49,7 @@ scaler = Kind(
             "The median of an even count. `quantile` takes it by the rule for quantiles.",
         ),
     ],
+    sizes=WITH_LONG,
 )
 scaler.cases(scalers.cases)
 scaler.degenerate(tables.is_degenerate)
@@ -153,11 +159,11 @@ def statistics_are_the_columns_own(fit: Fit) -> None:
     A statistic that the parameters switch off is not judged, and nor is a spread of zero.
     """
     centre, divisor, blur, is_fixed, _ = column_quantiles(fit)
-    for key in fit.exposed("center_", "scale_"):
-        if key == "center_" and fit.param("with_centering"):
-            expect.close(fit[key], centre, within=blur, what=key)
-        elif key == "scale_" and fit.param("with_scaling"):
-            expect.close(fit[key], divisor, within=blur, what=key, where=is_fixed)
+    scalers.expect_statistics(
+        fit,
+        center_=Statistic(centre, blur, is_used=fit.param("with_centering")),
+        scale_=Statistic(divisor, blur, is_fixed, is_used=fit.param("with_scaling")),
+    )
 
 
 @scaler.invariant(groups=("edge-cases", "numerics"))

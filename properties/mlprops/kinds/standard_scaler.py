@@ -14,8 +14,9 @@ from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import attribute
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, scalers, tables
-from mlprops.kinds.shared.scalers import magnitudes
+from mlprops.kinds.shared.scalers import Statistic, magnitudes
 from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.varied import WITH_LONG
 
 
 def has_two_rows(fit: Fit) -> bool:
@@ -39,6 +40,7 @@ scaler = Kind(
         Parameter("with_std", True, (True, True, False), absent=[True]),
     ],
     conventions=[Convention("divisor", "inferred", ("n", "n-1"), "What the variance divides by.")],
+    sizes=WITH_LONG,
 )
 scaler.degenerate(tables.is_degenerate)
 
@@ -132,14 +134,13 @@ def statistics_are_the_columns_own(fit: Fit) -> None:
     A statistic that the parameters switch off is not judged.
     """
     X, variance, varies, divisor, blur = columns(fit)
-    for key in fit.exposed("mean_", "var_", "scale_"):
-        if key == "mean_" and fit.param("with_mean"):
-            expect.close(fit[key], X.mean(axis=0), within=blur, what=key)
-        elif key == "var_" and fit.param("with_std") and len(X) > 1:
-            within = blur * (2 * np.sqrt(variance) + blur)
-            expect.close(fit[key], variance, within=within, what=key, where=varies)
-        elif key == "scale_" and fit.param("with_std"):
-            expect.close(fit[key], divisor, within=blur, what=key, where=varies)
+    squared_blur, scales = blur * (2 * np.sqrt(variance) + blur), fit.param("with_std")
+    scalers.expect_statistics(
+        fit,
+        mean_=Statistic(X.mean(axis=0), blur, is_used=fit.param("with_mean")),
+        var_=Statistic(variance, squared_blur, varies, is_used=scales and len(X) > 1),
+        scale_=Statistic(divisor, blur, varies, is_used=scales),
+    )
 
 
 @scaler.invariant(groups=("edge-cases", "numerics"))

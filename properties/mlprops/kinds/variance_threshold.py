@@ -19,6 +19,7 @@ from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, scalers, tables
 from mlprops.kinds.shared.compare import exactly_where
 from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.varied import WITH_LONG
 
 
 def has_a_variance(fit: Fit) -> bool:
@@ -41,6 +42,7 @@ selector = Kind(
     conventions=[Convention("divisor", "inferred", ("n", "n-1"), "What the variance divides by.")],
     # If all columns are tiny, a target that takes them for constant may refuse. With one it cannot.
     stresses=(*USUAL, Stress("mixed", -60), Stress("mixed", -24)),
+    sizes=WITH_LONG,
 )
 selector.degenerate(tables.is_degenerate)
 
@@ -53,8 +55,12 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     case = scalers.cases(draw, recipe)
     variances, n = np.sort(case["X"].var(axis=0)), len(case["X"])
     if not draw(strategies.sometimes(3)):
-        near = variances[draw(st.integers(0, max(len(variances) - 2, 0)))]
+        last = max(len(variances) - 2, 0)
+        # Half the time only a few columns are left, however many there were.
+        first = draw(st.sampled_from([0, max(last - 3, 0)]))
+        near = variances[draw(st.integers(first, last))]
         factors = [1, 1 + 1 / (2 * n), 1 + 2 / n, 1 - 1 / (2 * n), 0.999, 1.001, 0.5, 2]
+        factors += [1 - 1e-7, 1 + 1e-7]
         # The computed variance of a constant column is noise, and no threshold to be near.
         case["threshold"] = float(round(near, 12) * draw(st.sampled_from(factors)))
     return case

@@ -16,10 +16,11 @@ from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import tables
 from mlprops.strategies import Draw, Recipe
 from mlprops.strategies.recipes import FLAWS
+from mlprops.strategies.varied import varied_tables
 
 INPUTS = [tables.TABLE, tables.TARGETS, tables.WEIGHTS, tables.QUERIES]
 PLANE = [*method("predict"), attribute("coef_", "columns"), attribute("intercept_")]
-FLAWS_WITH_TARGETS = (*FLAWS, "collinear columns", "constant target")
+FLAWS_WITH_TARGETS = (*FLAWS, "collinear columns", "every dummy", "constant target")
 STRESSES = (
     *stress.USUAL,
     *(each.on("targets") for each in (stress.OFFSETS[0], *stress.SCALES[:2], stress.TYPES[1])),
@@ -27,8 +28,7 @@ STRESSES = (
 
 
 def add_to(kind: Kind) -> None:
-    """Give a linear regressor its cases, and the invariants that all of them have."""
-    kind.cases(regression_cases)
+    """Give a linear regressor the invariants that all of them have, and their edge cases."""
     kind.degenerate(tables.is_degenerate)
     kind.degenerate(has_constant_target)
     kind.valid(has_some_weight)
@@ -36,12 +36,21 @@ def add_to(kind: Kind) -> None:
     kind.invariant(groups=("definition", "edge-cases"), costly=True)(predictions_lie_on_a_plane)
 
 
-def regression_cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    X = draw(strategies.tables(recipe))
+def cases(draw: Draw, recipe: Recipe, *, whole_weights: bool = False) -> dict[str, Any]:
+    X, rng = draw(varied_tables(recipe)), draw(strategies.generators())
+    if recipe.flaw == "every dummy" and not recipe.table:
+        # One column for each category: together they are collinear with the intercept alone.
+        X = np.column_stack([X[:, 1:], np.eye(3)[rng.integers(3, size=len(X))]])
     y = draw(strategies.targets(X, recipe))
+    if not (recipe.table or recipe.flaw or recipe.stressed) and rng.random() < 1 / 5:
+        # Precise measurements: little noise, and slopes of very different sizes.
+        slopes = rng.normal(size=X.shape[1]) / 10.0 ** rng.integers(4, size=X.shape[1])
+        y = np.round(X @ slopes + rng.normal(size=len(X)) / 10.0 ** rng.integers(1, 5), 6)
     case = {"X": X, "y": y, "queries": draw(strategies.queries(X, recipe))}
-    if draw(strategies.sometimes(4)):
-        case["sample_weight"] = draw(strategies.weights(len(X)))
+    if rng.random() < 1 / 4:
+        case["sample_weight"] = draw(strategies.weights(len(X), whole=whole_weights))
+        if not whole_weights and rng.random() < 1 / 3:
+            case["sample_weight"] = np.round(10 ** rng.uniform(-1, 1.5, len(X)), 3)
     return case
 
 

@@ -57,6 +57,7 @@ def ridge_path(fit: Fit) -> RidgePath:
     return RidgePath(x, y, U, s, Vt.T, z, float(rest @ rest), float(fit.weights.sum()))
 
 
+@once
 def gram_blur(fit: Fit) -> float:
     """The rounding error of XᵀX, for the centred table."""
     path = ridge_path(fit)
@@ -123,6 +124,7 @@ def posterior_mean(fit: Fit, rows: Array) -> tuple[Array, Array]:
     return along @ m + path.y.drift + path.y.anchor, abs(along) @ blur + fit.rounding(size)
 
 
+@once
 def allowed_move(fit: Fit) -> float:
     """How far one more update may move the coefficients, summed, once the target has stopped."""
     fit.require_converged()
@@ -137,6 +139,7 @@ def allowed_move(fit: Fit) -> float:
     return float(allowed + (abs(path.V) @ doubt).sum())
 
 
+@once
 def sums_doubt(fit: Fit) -> float:
     """The relative error that rounding leaves in the sums that an update is made of."""
     path, (least, ratio, most) = ridge_path(fit), ratios(fit)
@@ -156,6 +159,7 @@ def sums_doubt(fit: Fit) -> float:
     return float(doubt.sum())
 
 
+@once
 def noise_variance(fit: Fit) -> tuple[float, float]:
     """The 1/α at which the evidence peaks for the target's ρ, and its relative tolerance."""
     path, ratio = ridge_path(fit), ratios(fit)[1]
@@ -173,6 +177,7 @@ def noise_variance(fit: Fit) -> tuple[float, float]:
     return total / (path.n + 2 * HYPERPRIOR), lag + doubt + fit.iteration(1.0)
 
 
+@once
 def predictive_std(fit: Fit) -> tuple[Array, Array]:
     """The right standard deviation for each query, and its tolerance."""
     path, (least, ratio, most) = ridge_path(fit), ratios(fit)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from mlprops.engine.outputs import method
 from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import require
 from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.varied import varied_tables
 
 TRANSFORM = method("transform", "columns")
 INVERSE = method(
@@ -25,8 +26,13 @@ INVERSE = method(
 
 
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    X = draw(strategies.tables(recipe))
-    return {"X": X, "queries": draw(strategies.queries(X, recipe))}
+    X = draw(varied_tables(recipe))
+    queries = draw(strategies.queries(X, recipe))
+    if recipe.stressed and not (recipe.flaw or recipe.table or draw(strategies.sometimes(3))):
+        # So that one training column fills most of an integer type, and its width wraps around.
+        least, width = X.min(axis=0), np.ptp(X, axis=0)
+        X, queries = X - least, np.clip(queries - least, -width / 16, width * 17 / 16)
+    return {"X": X, "queries": queries}
 
 
 def magnitudes(fit: Fit) -> Array:
@@ -38,6 +44,23 @@ def latitude_of_transform(fit: Fit) -> Array:
     latitude = fit.outputs["transform"].latitude
     assert latitude
     return np.asarray(latitude(fit))
+
+
+class Statistic(NamedTuple):
+    """What an attribute should hold for each column."""
+
+    expected: Array
+    within: Array
+    where: Any = True
+    is_used: bool = True
+    """Otherwise the parameters switch it off, and it may hold anything."""
+
+
+def expect_statistics(fit: Fit, **statistics: Statistic) -> None:
+    for key in fit.exposed(*statistics):
+        expected, within, where, is_used = statistics[key]
+        if is_used:
+            expect.close(fit[key], expected, within=within, what=key, where=where)
 
 
 def expect_restored(fit: Fit, *, where: Array, detour: Any = 0.0) -> None:

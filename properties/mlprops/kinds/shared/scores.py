@@ -11,7 +11,7 @@ from mlprops.engine.run import Scenario
 from mlprops.engine.tolerance import is_clear
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import tables
-from mlprops.kinds.shared.spectrum import accuracy, spectrum
+from mlprops.kinds.shared.spectrum import accuracy, counts_that_reach, spectrum
 
 COUNTED = (
     "components_",
@@ -73,12 +73,14 @@ def axes(fit: Fit) -> Array:
 
 def transform_tolerance(fit: Fit) -> Array:
     """An axis turns by the error over the gap to the nearest other variance (Davis and Kahan)."""
-    truth, count = spectrum(fit), kept(fit)
+    truth, count, asked = spectrum(fit), kept(fit), fit.param("n_components")
+    if isinstance(asked, float):  # If it is met exactly, two runs may differ even in shape.
+        least, most = counts_that_reach(fit, asked)
+        require(least == most)
     steps = -np.diff(truth.variances, prepend=np.inf, append=-truth.variances[0])
     gaps = np.minimum(steps[:-1], steps[1:])[:count]
     within = score_tolerance(fit, fit.queries) * (1 + truth.variances[:count] / gaps)
-    is_unique = is_clear(gaps, truth.within[0]) & (not isinstance(fit.param("n_components"), float))
-    return np.where(is_unique, within, np.inf)
+    return np.where(is_clear(gaps, truth.within[0]), within, np.inf)
 
 
 def scores_are_centred(fit: Fit) -> None:
@@ -163,6 +165,8 @@ def shift_and_rotation_keep_the_scores(fit: Fit) -> None:
     moved = fit.again(
         Scenario(only=["transform"]), X=fit.X @ turn + 3, queries=fit.queries @ turn + 3
     )
-    require(not isinstance(fit.param("n_components"), float))
-    within, what = 2 * transform_tolerance(fit), "|transform| after the move"
+    within, what = (
+        transform_tolerance(fit) + transform_tolerance(moved),
+        "|transform| after the move",
+    )
     expect.close(abs(moved["transform"]), abs(fit["transform"]), within=within, what=what)

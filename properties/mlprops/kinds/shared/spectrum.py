@@ -9,6 +9,7 @@ import numpy as np
 from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.tolerance import is_clear
+from mlprops.engine.verdicts import require
 from mlprops.kinds.shared.tables import centred
 
 
@@ -51,3 +52,12 @@ def spectrum(fit: Fit) -> Spectrum:
     # Moving every row by `blur` moves a standard deviation by no more than that (Weyl).
     within = accuracy(fit) * variances[0] + blur * (2 * np.sqrt(variances) + blur)
     return Spectrum(table, divisor, variances, within, blur)
+
+
+def counts_that_reach(fit: Fit, fraction: float) -> tuple[int, int]:
+    """The least and the most components that may be the fewest to explain this fraction."""
+    truth = spectrum(fit)
+    total = truth.variances.sum()
+    require(is_clear(total, truth.within.sum()))
+    shares, doubt = np.cumsum(truth.variances) / total, 2 * truth.within.sum() / total
+    return 1 + int((shares < fraction - doubt).sum()), 1 + int((shares <= fraction + doubt).sum())
