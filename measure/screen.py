@@ -8,7 +8,7 @@ from mlprops.checking import Pools
 from mlprops.engine import findings
 from mlprops.engine.case import Case
 from mlprops.engine.findings import Finding
-from mlprops.engine.judge import Judge, losses
+from mlprops.engine.judge import Judge
 from mlprops.engine.kind import Kind
 from mlprops.engine.stress import Stress
 from mlprops.engine.trial import Judged, Mapper, Trial
@@ -58,9 +58,9 @@ def is_caught(judge: Judge, cases: Cases) -> bool:
         for judged in filter(None, map(judge_case, indices)):
             yield judged
             # Only the whole run tells a crash from a type of parameter that is not supported.
-            if not judged[0].run.failures:
-                failures += any(outcome.status == "violated" for *_, outcome in judged[1])
-            if failures == ENOUGH_FAILURES or losses(judged[0]):
+            if not judged.fit.run.failures:
+                failures += any(outcome.status == "violated" for *_, outcome in judged.outcomes)
+            if failures == ENOUGH_FAILURES or judged.losses:
                 cut_short[-1] = True
                 return
 

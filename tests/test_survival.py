@@ -12,8 +12,10 @@ import pytest
 from mlprops.targets import process
 
 TEMPLATE = """
-import ctypes, os, sys, time
+import ctypes, itertools, os, sys, time
 import numpy as np
+
+calls = itertools.count()
 
 def standard_scaler(X, queries):
     if {when}:
@@ -82,7 +84,7 @@ def test_always_hanging_costs_few_time_limits(check, target, tmp_path):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_stopping_the_checker_leaves_no_process(target, tmp_path, how):
     hung = tmp_path / "hung"
-    wild = target(f"open({str(hung)!r}, 'w'); time.sleep(999)", "len(X) > 200")
+    wild = target(f"open({str(hung)!r}, 'w'); time.sleep(999)", "next(calls) > 100")
     command = [sys.executable, "-m", "mlprops", "check", wild, "--timeout", "100"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, text=True, preexec_fn=_heed_ctrl_c

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mlprops import kinds
 from mlprops.errors import CouldNotCheck
@@ -19,6 +20,11 @@ from mlprops.targets.source import Source
 if TYPE_CHECKING:
     from mlprops.engine.kind import Kind
     from mlprops.job import Job
+
+T = TypeVar("T")
+
+CASES_IN_FLIGHT = 4
+"""For each worker, so that it has the next case to run while the last is judged."""
 
 Progress = Callable[[int, int], None]
 """Is told how many cases are done, and how many there are."""
@@ -102,8 +108,13 @@ def check_all(
     requests: Sequence[tuple[Any, Options]],
     progress: Progress | None = None,
     pools: Pools | None = None,
+    *,
+    scripts: bool = True,
 ) -> Report:
-    """Check each target with its options. After Ctrl-C, the report holds what was known by then."""
+    """Check each target with its options. After Ctrl-C, the report holds what was known by then.
+
+    A report that will only be printed is ready sooner without `scripts`.
+    """
     if not requests:
         raise CouldNotCheck("Nothing to check: name a target, or list some under [tool.mlprops].")
     first = requests[0][1]
@@ -127,7 +138,7 @@ def check_all(
         except KeyboardInterrupt:
             report.interrupted = True
             pools.close()
-    report.results = [job.result(report.interrupted) for job in jobs if job.has_started]
+    report.results = [job.result(report.interrupted, scripts) for job in jobs if job.has_started]
     report.versions = {name: version(name) for name in ("mlprops", "hypothesis", "numpy")}
     return report
 
@@ -148,10 +159,24 @@ def _run(
             progress(done, total)
 
     count = count or min(len(jobs), os.cpu_count() or 1)
-    lanes = ThreadPoolExecutor(count)
+    for job in jobs:
+        pool = job.pools[job.options.python]
+        pool.most, pool.has_lost_one = count, False
+    lanes = ThreadPoolExecutor(count * CASES_IN_FLIGHT if len(jobs) == 1 else count)
+
+    def overlapped(judge_case: Callable[[int], T], indices: Iterable[int]) -> Iterator[T]:
+        """Cases in flight would each have to time out, so after a hang they go one at a time."""
+        waiting = deque(indices)
+        for judged in () if pool.has_lost_one else lanes.map(judge_case, list(waiting)):
+            waiting.popleft()
+            yield judged
+            if pool.has_lost_one:
+                break
+        yield from map(judge_case, waiting)
+
     try:
         if len(jobs) == 1:
-            jobs[0].run(lanes.map if count > 1 else map, advance, wait_for_import)
+            jobs[0].run(overlapped, advance, wait_for_import)
         else:
             list(lanes.map(lambda job: job.run(map, advance, wait_for_import), jobs))
     finally:

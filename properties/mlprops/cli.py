@@ -140,7 +140,7 @@ def check(
         targets = (given["command"],)
     requests = config.requests(targets, given)
     with _progress_bar() as progress:
-        report = check_all(requests, progress)
+        report = check_all(requests, progress, scripts=bool(json or html or scripts))
     _finish(report, json, html, scripts)
 
 

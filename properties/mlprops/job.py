@@ -114,7 +114,7 @@ class Job:
 
         return Judge(kind, target, self.fixed, oracle, bound)
 
-    def result(self, interrupted: bool = False) -> Result:
+    def result(self, interrupted: bool, scripts: bool) -> Result:
         options = self.options
         result = Result(self.source.label, self.kind.name, seconds=round(self._seconds, 2))
         result.options = {
@@ -126,7 +126,7 @@ class Job:
         }
         if self._trial and not self._error:
             result.versions = self._trial.judge.target.signature.versions
-            results.fill_in(result, self._trial, self._known)
+            results.fill_in(result, self._trial, self._known, scripts)
         result.error = self._error or result.error
         if interrupted and not result.cases:
             result.error = "Interrupted before any case was judged."

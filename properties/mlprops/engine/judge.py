@@ -198,8 +198,8 @@ class Judge:
         fits = (self.fit(replace(case, seed=seed), afresh=True) for seed in range(RECURRENCES))
         return all(self.outcome(invariant, fit).detail == outcome.detail for fit in fits)
 
-    def count_losses(self, fit: Fit, group: str) -> None:
-        self._losses[group] += losses(fit)
+    def count_losses(self, lost: int, group: str) -> None:
+        self._losses[group] += lost
 
     def has_given_up(self, group: str) -> bool:
         return self._losses[group] >= LOSSES_A_GROUP

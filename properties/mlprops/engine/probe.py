@@ -30,7 +30,7 @@ def precision(judge: Judge, cases: Sequence[Case]) -> str:
     for case in cases:
         fit = judge.fit(case)
         if fit.run.failures:
-            judge.count_losses(fit, "definition")
+            judge.count_losses(losses(fit), "definition")
             if losses(fit):
                 return "float64"
             cases = [other for other in cases if other is not case]
@@ -59,7 +59,7 @@ def _ignores_low_digits(judge: Judge, cases: Sequence[Case]) -> bool:
             for name in names
         }
         fit = judge.fit(replace(case, inputs={**case.inputs, **moved}))
-        judge.count_losses(fit, "numerics")
+        judge.count_losses(losses(fit), "numerics")
         parts = [repr(array.tolist()).encode() for array in arrays_in(fit.run.values)]
         return None if fit.run.failures else b"".join(parts)
 

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from mlprops.engine import findings, probe
 from mlprops.engine.case import Case
@@ -24,7 +24,15 @@ EVIDENCE = 16
 
 Key = tuple[str, str]
 """An invariant's name and a group."""
-Judged = tuple[Fit, list[tuple[Invariant, str, Case, Outcome]]]
+
+
+class Judged(NamedTuple):
+    fit: Fit
+    outcomes: list[tuple[Invariant, str, Case, Outcome]]
+    data_group: str
+    losses: int
+
+
 Mapper = Callable[[Callable[[int], Judged | None], Iterable[int]], Iterable[Judged | None]]
 
 
@@ -109,9 +117,11 @@ class Trial:
     def _judge_all(self, spread: Mapper, advance: Callable[[], None]) -> None:
         self.tallies, self.fits = defaultdict(Tally), []
         for judged in spread(self._judge_case, range(len(self.cases))):
-            if judged:
-                self.fits.append(judged[0])
-                for invariant, group, case, outcome in judged[1]:
+            # Losses count in the order of the cases, so a verdict never depends on the threads.
+            if judged and not self.judge.has_given_up(judged.data_group):
+                self.judge.count_losses(judged.losses, judged.data_group)
+                self.fits.append(judged.fit)
+                for invariant, group, case, outcome in judged.outcomes:
                     self.tallies[invariant.name, group].add(case, outcome)
             advance()
 
@@ -126,7 +136,7 @@ class Trial:
         wanted = [(self.kind.invariants[n], group) for n, group in self.selected if group in groups]
         if not wanted:
             return None
-        fit, outcomes = judge.fit(case), []
+        fit, outcomes, lost = judge.fit(case), [], 0
         for invariant, group in wanted:
             if (
                 invariant.costly
@@ -138,15 +148,15 @@ class Trial:
             judged_case, outcome = case, judge.outcome(invariant, fit)
             if outcome.status == "violated" and case.calm and group != "contract":
                 plain_outcome, plain_fit = judge.verdict(invariant, case.calm)
-                judge.count_losses(plain_fit, data_group)
+                lost += losses(plain_fit)
                 if plain_outcome.status == "violated":  # The stress is not to blame.
                     # The user's own rows make a better counterexample than their tamed copy.
                     judged_case = case.calm if is_made_extreme else case.drawn
                     outcome, group = plain_outcome, self.kind.group(case.calm)
             outcomes.append((invariant, group, judged_case, outcome))
-        judge.count_losses(fit, data_group)
+        lost += losses(fit)
         fit.memo, fit.derived = {}, []
-        return fit, outcomes
+        return Judged(fit, outcomes, data_group, lost)
 
     def _refuse_if_never_ran(self) -> None:
         """An adapter that always raises, or a class that our calls do not fit, is not accused."""

@@ -50,8 +50,8 @@ def causes(result: Result) -> list[Cause]:
 
 
 def _led_by_the_plainest(cause: Cause) -> Cause:
-    """A direct comparison, which has a much shorter script, says more than a derived one."""
+    """A direct comparison says more than a derived one."""
     first, others = cause
     peers = [v for v in others if (v.same_cause_as, v.group) == (first.name, first.group)]
-    leader = next((v for v in peers if 4 * len(v.script) < len(first.script)), first)
+    leader = next((v for v in (first, *peers) if v.is_direct), first)
     return Cause(leader, [v for v in (first, *others) if v is not leader])

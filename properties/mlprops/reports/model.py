@@ -30,6 +30,8 @@ class Verdict:
     """What went wrong, or why there is no verdict."""
     counterexample: dict[str, Any] | None = None
     script: str = ""
+    is_direct: bool = False
+    """It is a crash, or one output beside its one right value."""
     same_cause_as: str = ""
     """An invariant of the same group whose counterexample this shares."""
     reason: str = ""

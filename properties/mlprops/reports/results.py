@@ -13,7 +13,7 @@ from mlprops.reports.model import Result, Verdict
 ENOUGH_CASES = 3
 
 
-def fill_in(result: Result, trial: Trial, known: Mapping[Key, Verdict]) -> None:
+def fill_in(result: Result, trial: Trial, known: Mapping[Key, Verdict], scripts: bool) -> None:
     judge, kind = trial.judge, trial.kind
     result.precision, result.cases = judge.precision, len(trial.fits)
     result.declined = sum(
@@ -28,6 +28,7 @@ def fill_in(result: Result, trial: Trial, known: Mapping[Key, Verdict]) -> None:
         verdict = _verdict(invariant, group, tally)
         if finding := trial.findings.get((name, group)):
             _record(verdict, finding, judge)
+            verdict.script = script.write(finding, verdict.message, judge) if scripts else ""
         if saved := known.get((name, group)):
             if saved.status == "known":
                 verdict = replace(saved, cases=verdict.cases + 1, declined=verdict.declined)
@@ -78,4 +79,4 @@ def _record(verdict: Verdict, finding: Finding, judge: Judge) -> None:
     verdict.message = " ".join([f"{finding.outcome.detail.rstrip('.')}.", *finding.notes])
     verdict.counterexample = counterexample.save(finding.fit, source.name or "program")
     verdict.same_cause_as = finding.cause.invariant.name if finding.cause else ""
-    verdict.script = script.write(finding, verdict.message, judge)
+    verdict.is_direct = script.is_short(finding, judge)

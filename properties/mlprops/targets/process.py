@@ -7,11 +7,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mlprops.errors import CouldNotCheck
+
+T = TypeVar("T")
 
 MEMORY_LIMIT = 4 * 2**30
 WATCH_INTERVAL = 0.05
@@ -38,16 +40,27 @@ class Lost(Exception):
         self.hung = hung
 
 
+class Overtaken(Exception):
+    """The worker was lost to an earlier request, so this one never ran."""
+
+
 class Interrupted(BaseException):
     """The pool was closed while work was under way."""
 
 
 class Worker:
-    """One process. A watchdog kills it when a request takes too long or too much memory."""
+    """One process. A watchdog kills it when a request takes too long or too much memory.
+
+    Several threads may ask at once. Their requests queue in the pipe, so that the worker runs one
+    case while another is being judged.
+    """
 
     def __init__(self, python: str) -> None:
         self.loaded: set[str] = set()
+        self.loading = threading.Lock()
         self.alive = True
+        self._sending = threading.Lock()
+        self._last_reply: threading.Event | None = None
         self._busy: tuple[float, float] | None = None
         self._killed_for: Lost | None = None
         try:
@@ -66,16 +79,23 @@ class Worker:
     def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         from mlprops.targets.worker import wire  # Needs NumPy, which can load once we have started.
 
-        line = wire.encode(request)
-        self._busy = (time.monotonic(), seconds)
-        try:
+        line, reply = wire.encode(request), threading.Event()
+        with self._sending, contextlib.suppress(OSError, ValueError):
+            earlier_reply, self._last_reply = self._last_reply, reply
             self._process.stdin.write(line)
             self._process.stdin.flush()
+        try:
+            if earlier_reply:
+                earlier_reply.wait()
+            if not self.alive:
+                raise Overtaken
+            self._busy = (time.monotonic(), seconds)
             return dict(wire.decode(self._process.stdout.readline()))
         except (OSError, ValueError):
             raise self._killed_for or self._death() from None
         finally:
             self._busy = None
+            reply.set()
 
     def _death(self) -> Lost:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -131,36 +151,47 @@ class Worker:
 
 
 class Pool:
-    """Workers of one interpreter. One starts whenever none is idle, and lives until `close`."""
+    """Workers of one interpreter. They live until `close`.
+
+    One starts whenever none is idle. Once there are `most`, they are shared.
+    """
 
     def __init__(self, python: str | None = None) -> None:
         self.python = python or sys.executable
+        self.most = 1
+        self.has_lost_one = False
         self._lock = threading.Lock()
-        self._idle: list[Worker] = []
-        self._all: set[Worker] = set()
+        self._users: dict[Worker, int] = {}
         self._closed = False
 
+    def run(self, task: Callable[[Worker], T]) -> T:
+        while True:
+            with contextlib.suppress(Overtaken), self._lease() as worker:
+                return task(worker)
+
     @contextlib.contextmanager
-    def lease(self) -> Iterator[Worker]:
+    def _lease(self) -> Iterator[Worker]:
         with self._lock:
             if self._closed:
                 raise Interrupted
-            worker = self._idle.pop() if self._idle else Worker(self.python)
-            self._all.add(worker)
+            living = sorted((w for w in self._users if w.alive), key=self._users.__getitem__)
+            is_short = len(living) < self.most and all(map(self._users.get, living))
+            worker = Worker(self.python) if is_short else living[0]
+            self._users[worker] = self._users.get(worker, 0) + 1
         try:
             yield worker
         finally:
             with self._lock:
                 if self._closed:
                     raise Interrupted  # We killed it, so its death is no finding.
-                if worker.alive:
-                    self._idle.append(worker)
-                else:
-                    self._all.remove(worker)
+                self._users[worker] -= 1
+                self.has_lost_one |= not worker.alive
+                if not worker.alive and not self._users[worker]:
+                    del self._users[worker]
                     worker.close()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for worker in self._all:
+            for worker in self._users:
                 worker.close()

@@ -78,8 +78,7 @@ class Source:
         return replace(self, label=f"{self.label}:{name}", name=name)
 
     def describe(self, pool: Pool) -> dict[str, Any]:
-        with pool.lease() as worker:
-            return self.load_into(worker)
+        return pool.run(self.load_into)
 
     def load_into(self, worker: Worker) -> dict[str, Any]:
         request = {"target": self.key, "source": asdict(self), "whole": self.is_whole_module}

@@ -9,7 +9,7 @@ from mlprops.engine.kind import Kind
 from mlprops.engine.run import Failure, Lines, Run, Scenario
 from mlprops.errors import CouldNotCheck, unknown
 from mlprops.targets.calls import Calls, Signature
-from mlprops.targets.process import Lost, Pool
+from mlprops.targets.process import Lost, Pool, Worker
 from mlprops.targets.source import Source
 
 # The time limit is meant for hangs. Plain Python loops are merely slow on large cases.
@@ -53,20 +53,18 @@ class Target:
         is_large = size > SMALL_CASE or any(array.shape[:1] > (100,) for array in inputs.values())
         patience = LARGE_CASE_PATIENCE if is_large and self._has_ever_finished else 1
         seconds = self.timeout * patience * (1 + size // 100_000)
-        with self.pool.lease() as worker:
-            if self.source.key not in worker.loaded:
-                self.source.load_into(worker)
-            try:
-                reply = worker.ask(request, seconds)
-            except Lost as lost:
-                failure = {"sort": "hung" if lost.hung else "died", "step": "", "text": str(lost)}
-                return {
-                    "outputs": {},
-                    "failures": {"": failure},
-                    "overwritten": {},
-                    "warned": False,
-                }
 
+        def ask(worker: Worker) -> dict[str, Any]:
+            with worker.loading:
+                if self.source.key not in worker.loaded:
+                    self.source.load_into(worker)
+            return worker.ask(request, seconds)
+
+        try:
+            reply = self.pool.run(ask)
+        except Lost as lost:
+            failure = {"sort": "hung" if lost.hung else "died", "step": "", "text": str(lost)}
+            return {"outputs": {}, "failures": {"": failure}, "overwritten": {}, "warned": False}
         self._has_ever_finished = True
         return reply
 

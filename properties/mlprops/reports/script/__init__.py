@@ -36,6 +36,10 @@ MEMORY_CAP = f"import resource\nresource.setrlimit(resource.RLIMIT_DATA, [{MEMOR
 IMPORT_ALLOWANCE = 5
 
 
+def is_short(finding: Finding, judge: Judge) -> bool:
+    return bool(short.check(finding, judge, ["NotImplementedError"], Borrowed()))
+
+
 def write(finding: Finding, message: str, judge: Judge) -> str:
     fit, source, borrowed = finding.fit, judge.target.source, Borrowed()
     borrowed.imports |= {"import sys", "import numpy as np"}
