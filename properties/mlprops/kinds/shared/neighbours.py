@@ -39,7 +39,10 @@ def has_that_many_rows(case: Case) -> bool:
 
 def distances(fit: Fit, A: Array, B: Array, p: float) -> tuple[Array, Array]:
     """The Minkowski distance from each row of A to each row of B, and its tolerance."""
-    exact = np.array([np.linalg.norm(B - row, ord=p, axis=1) for row in A])
+    # With the columns outermost, a norm adds whole planes, which is far quicker than short rows.
+    blocks = np.array_split(A, min(len(A), 1 + len(A) * B.size // 2**16))
+    gaps = (np.subtract(block.T[:, :, None], B.T.copy()[:, None], order="C") for block in blocks)
+    exact = np.concatenate([np.linalg.norm(gap, ord=p, axis=0) for gap in gaps])
     A, B = (np.linalg.norm(fit.without_offset(rows), ord=p, axis=1) for rows in (A, B))
     size = A[:, None] + B.max()
     if p != 2:
