@@ -1,5 +1,6 @@
 """Hypothesis strategies for datasets. Use them in your own `@given` tests."""
 
+from mlprops.strategies.categories import categorical
 from mlprops.strategies.data import (
     generators,
     labels,
@@ -11,7 +12,7 @@ from mlprops.strategies.data import (
     weights,
 )
 from mlprops.strategies.recipes import Draw, Recipe
-from mlprops.strategies.structured import categorical, separable
+from mlprops.strategies.structured import separable
 
 __all__ = [
     "Draw",

@@ -7,8 +7,6 @@ from mlprops.engine.case import Array
 from mlprops.strategies.data import generators, named, ordinary_recipes, tables
 from mlprops.strategies.recipes import Draw, Recipe
 
-WORDS = np.array(["red", "a", "ab", "Red", "10", "9", "light blue", "é", "b", "nan", "a_b", "abc"])
-
 
 @st.composite
 def separable(draw: Draw, recipe: Recipe | None = None) -> tuple[Array, Array]:
@@ -33,24 +31,3 @@ def separable(draw: Draw, recipe: Recipe | None = None) -> tuple[Array, Array]:
         X = rng.uniform(-1, 1, (rows, columns)) / np.sqrt(columns)
         X[:, :2] += 4 * np.column_stack([np.cos(angles), np.sin(angles)])
     return np.round(X * 8) / 8 + 0.0, draw(named(classes))
-
-
-@st.composite
-def categorical(draw: Draw, recipe: Recipe | None = None) -> Array:
-    """A table of few distinct values a column: integers, floats or strings."""
-    recipe = recipe or draw(ordinary_recipes())
-    if recipe.table:
-        return recipe.table.X
-    X = draw(tables(recipe))
-    count = draw(st.sampled_from([2, 3, 4, 6, 12]))
-    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T]) % count
-    if len(X) > 200 and draw(st.booleans()):  # Hundreds of categories, as in a column of names.
-        count = min(len(X), 300)
-        ranks[:, 0] = np.arange(len(X)) % count
-    rng = draw(generators())
-    sorts = ["floats"] if recipe.stressed else ["counts", "integers", "floats", "words", "words"]
-    sort = draw(st.sampled_from(sorts))
-    if sort == "words" and count <= len(WORDS):
-        return np.asarray(rng.permutation(WORDS)[ranks])
-    values = rng.permutation(np.arange(-count, 2 * count))
-    return np.asarray({"counts": ranks, "floats": values[ranks] / 4}.get(sort, values[ranks]))
