@@ -2,10 +2,19 @@
 
 from typing import Any
 
-from mlprops import strategies
 from mlprops.engine.kind import Convention, Kind
 from mlprops.engine.outputs import attribute, method
-from mlprops.kinds.shared import classifiers, contract, draws, forests, members, tables, trees
+from mlprops.engine.stress import USUAL
+from mlprops.kinds.shared import (
+    bagging,
+    classifiers,
+    contract,
+    forests,
+    members,
+    tables,
+    tree_cases,
+    trees,
+)
 from mlprops.strategies import Draw, Recipe
 
 forest = Kind(
@@ -31,18 +40,19 @@ forest = Kind(
         ),
         *forests.CONVENTIONS,
     ],
+    stresses=(*USUAL, tree_cases.NEIGHBOURING_FLOATS),
     flaws=classifiers.FLAWS_WITH_LABELS,
+    sizes=tree_cases.SIZE_CLASSES,
     max_rows=300,
 )
 
 
 @forest.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    case = forests.cases(draw, recipe)
-    return case | {"y": draw(strategies.labels(case["X"], recipe))}
+    return tree_cases.for_forest(draw, recipe, labels=True)
 
 
 forests.add_to(forest)
-forest.invariant(groups=("definition",), costly=True)(draws.class_without_votes_never_wins)
+forest.invariant(groups=("definition",), costly=True)(bagging.class_without_votes_never_wins)
 classifiers.add_to(forest)
 contract.add_to(forest)

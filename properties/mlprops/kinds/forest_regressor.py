@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from mlprops import strategies
 from mlprops.engine.kind import Kind
 from mlprops.engine.outputs import attribute, method
-from mlprops.kinds.shared import averages, contract, forests, tables
+from mlprops.kinds.shared import averages, contract, forests, tables, tree_cases
 from mlprops.strategies import Draw, Recipe
 
 forest = Kind(
@@ -26,16 +25,16 @@ forest = Kind(
     ],
     parameters=forests.parameters(max_features=1.0),
     conventions=forests.CONVENTIONS,
-    stresses=averages.STRESSES,
+    stresses=(*averages.STRESSES, tree_cases.NEIGHBOURING_FLOATS),
     flaws=averages.FLAWS_WITH_TARGETS,
+    sizes=tree_cases.SIZE_CLASSES,
     max_rows=300,
 )
 
 
 @forest.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    case = forests.cases(draw, recipe)
-    return case | {"y": draw(strategies.targets(case["X"], recipe))}
+    return tree_cases.for_forest(draw, recipe, labels=False)
 
 
 forests.add_to(forest)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from mlprops import strategies
 from mlprops.engine.kind import Kind
 from mlprops.engine.outputs import method
-from mlprops.kinds.shared import classifiers, contract, tables, trees
+from mlprops.engine.stress import USUAL
+from mlprops.kinds.shared import classifiers, contract, tables, tree_cases, trees
 from mlprops.strategies import Draw, Recipe
 
 tree = Kind(
@@ -21,15 +21,16 @@ tree = Kind(
     ],
     parameters=[trees.CRITERION, *trees.PARAMETERS],
     conventions=[trees.LEFT],
+    stresses=(*USUAL, tree_cases.NEIGHBOURING_FLOATS),
     flaws=classifiers.FLAWS_WITH_LABELS,
+    sizes=tree_cases.SIZE_CLASSES,
     max_rows=400,
 )
 
 
 @tree.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    case = trees.cases(draw, recipe)
-    return case | {"y": draw(strategies.labels(case["X"], recipe))}
+    return tree_cases.for_tree(draw, recipe, labels=True)
 
 
 trees.add_to(tree)

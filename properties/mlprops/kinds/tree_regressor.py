@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from mlprops import strategies
 from mlprops.engine.kind import Kind
 from mlprops.engine.outputs import method
-from mlprops.kinds.shared import averages, contract, tables, trees
+from mlprops.kinds.shared import averages, contract, tables, tree_cases, trees
 from mlprops.strategies import Draw, Recipe
 
 tree = Kind(
@@ -24,16 +23,16 @@ tree = Kind(
     outputs=[*method("predict"), *trees.OUTPUTS],
     parameters=trees.PARAMETERS,
     conventions=[trees.LEFT],
-    stresses=averages.STRESSES,
+    stresses=(*averages.STRESSES, tree_cases.NEIGHBOURING_FLOATS),
     flaws=averages.FLAWS_WITH_TARGETS,
+    sizes=tree_cases.SIZE_CLASSES,
     max_rows=400,
 )
 
 
 @tree.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    case = trees.cases(draw, recipe)
-    return case | {"y": draw(strategies.targets(case["X"], recipe))}
+    return tree_cases.for_tree(draw, recipe, labels=False)
 
 
 trees.add_to(tree)

@@ -13,12 +13,14 @@ from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit
 from mlprops.engine.run import Scenario
 from mlprops.engine.tolerance import FALSE_ALARM
-from mlprops.engine.verdicts import NotApplicable, require
+from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import splits
-from mlprops.kinds.shared.classifiers import class_numbers, probabilities
+from mlprops.kinds.shared.classifiers import class_numbers
 
 STREAMS = 4
 """The cases share this many sequences of seeds, so that most runs are answered from memory."""
+MANY_TREES = 400
+"""More votes than a byte can count, and a multiple of most numbers of workers."""
 
 
 def tries(chance: float, events: int = 1) -> int:
@@ -41,16 +43,11 @@ def trials(
     changes = {name: v for name, v in usual.items() if name == "n_estimators" or fit.takes(name)}
     changes.update(params, X=X.astype(float), y=y, queries=queries.astype(float))
     wanted = Scenario(only=["predict", "predict_proba", "classes_", "oob_score_"])
-    first = 1000 * (fit.case.seed % STREAMS)
+    is_dear = changes.get("n_estimators") == MANY_TREES
+    first = 0 if is_dear else 1000 * (fit.case.seed % STREAMS)
     for seed in range(first, first + count):
         seeds = {"random_state": seed} if fit.takes("random_state") else {}
         yield fit.again(wanted, seed=seed, **seeds, **changes)
-
-
-def parts_two_rows(fit: Fit) -> bool:
-    """Whether a trial's trees do. A limit that is not one of their parameters may forbid it."""
-    limits = (("min_samples_split", 2), ("min_samples_leaf", 1))
-    return all(fit.takes(name) or fit.param(name) == least for name, least in limits)
 
 
 def ones(trial: Fit) -> Array:
@@ -107,89 +104,3 @@ def features_are_drawn_at_each_split(fit: Fit) -> None:
     require(len(took_the_first) >= tries(1 / 2, events=2))
     problem = f"with max_features=1, all {len(took_the_first)} splits are on the same column"
     expect.that(len(set(took_the_first)) == 2, f"columns not drawn at each split: {problem}")
-
-
-def any_row_can_be_drawn(fit: Fit) -> None:
-    """With `bootstrap`, each tree draws its rows at random, with replacement.
-
-    Of two rows it draws the first twice, the second twice, or both, and its answers show which.
-    To miss one of the three on every seed has a chance below 1e-13.
-    """
-    X, count = np.array([[0], [1]]), tries(1 / 4, events=3)
-    missed = {(0, 0): "the first row twice", (1, 1): "the second row twice"}
-    if parts_two_rows(fit):
-        missed[0, 1] = "both rows"
-    for tree in trials(fit, count, X, X[:, 0], X, bootstrap=True):
-        missed.pop(tuple(ones(tree).tolist()), "")
-        if not missed:
-            break
-    problem = f"none of {count} trees drew {' or '.join(missed.values())}"
-    expect.that(not missed, f"rows not drawn at random: {problem}")
-
-
-def trees_are_drawn_independently(fit: Fit) -> None:
-    """A forest is `n_estimators` trees with equal votes, each with rows and columns of its own.
-
-    On two rows each tree answers all or nothing, so the forest's answer is a whole number of votes.
-    That the trees are unanimous on every seed has a chance below 1e-13.
-    """
-    if splits.is_classifier(fit) and not fit.has("predict_proba"):
-        return _majority_is_right(fit)
-    size = (3, 5, 7)[fit.case.seed // STREAMS % 3]
-    step = 1 if parts_two_rows(fit) else 1 / 2  # A tree that may not split them answers one half.
-    if fit.param("bootstrap") or not fit.takes("max_features") or step < 1:
-        X, queries, drawn = np.array([[0], [1]]), np.array([[0], [1]]), "rows"
-        params: dict[str, Any] = {"bootstrap": True}
-    else:
-        X, queries, drawn = np.array([[0, 0], [1, 1]]), np.array([[0, 1]]), "columns"
-        params = {"max_features": 1}
-    count, is_split = tries(1 / 3), False
-    for forest in trials(fit, count, X, X[:, 0], queries, n_estimators=size, **params):
-        is_label = splits.is_classifier(fit)
-        shares = probabilities(forest, "predict_proba")[:, 1] if is_label else forest["predict"]
-        votes, within = np.round(shares * size / step) * step, fit.rounding(size)
-        expect.close(shares * size, votes, within=within, what=f"votes of the {size} trees")
-        if is_split := bool((votes % (size * step)).any()):
-            break
-    problem = f"on {count} seeds, {size} trees that draw their {drawn} were always unanimous"
-    return expect.that(is_split, f"trees not independent: {problem}")
-
-
-def _majority_is_right(fit: Fit) -> None:
-    """If a tree is right with a chance of 20/27 or more, a large forest surely is."""
-    if parts_two_rows(fit):
-        X, y, asked = np.array([[0], [1]]), np.array([0, 1]), 2
-    else:
-        X, y, asked = np.zeros((3, 1)), np.array([0, 0, 1]), 1
-    size = tries(0.12, events=6) | 1  # Chernoff's bound on a wrong majority is below 0.88**size.
-    for forest in trials(fit, 3, X, y, X[:asked], n_estimators=size, bootstrap=True):
-        problem = f"three trees in four are right, but the majority of {size} is wrong"
-        expect.that((ones(forest) == y[:asked]).all(), f"trees not independent: {problem}")
-
-
-def class_without_votes_never_wins(fit: Fit) -> None:
-    """A class that no tree predicts is not the forest's prediction.
-
-    The trees are split between classes 0 and 2, where a mean of class numbers would give class 1.
-    That has one row in 64, so its chance of leading in any tree is below 1e-13.
-    """
-    if fit.convention("classes") == "two" or fit.convention("labels") == "signs":
-        raise NotApplicable("more than two classes")
-    y = np.append(np.arange(63) % 2 * 2, 1)
-    X = (y == 1)[:, None]
-    for forest in trials(fit, 3, X, y, X[:1], n_estimators=6):
-        expect.that(not ones(forest).any(), "predict: got class 1, for which no tree can vote")
-
-
-def oob_score_is_of_unseen_rows(fit: Fit) -> None:
-    """`oob_score_` tests a row only on trees that did not draw it.
-
-    A tree that did not draw one of two rows knows only the other, and gets it wrong.
-    """
-    if not fit.takes("oob_score") and not fit.has("oob_score_"):
-        raise NotApplicable("oob_score_")
-    X, params = np.array([[0], [1]]), {"oob_score": True} if fit.takes("oob_score") else {}
-    (forest,) = trials(fit, 1, X, X[:, 0], X, n_estimators=16, bootstrap=True, **params)
-    # A row that every tree happened to draw may be guessed, or make the score undefined.
-    score, of_a_guess = forest["oob_score_"], 0.5 if splits.is_classifier(fit) else 0.0
-    expect.at_most(score, of_a_guess, what="oob_score_", where=~np.isnan(score))

@@ -6,20 +6,17 @@ import itertools
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 
-from mlprops import strategies
 from mlprops.engine import expect
 from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import NotApplicable, Skip, require
-from mlprops.kinds.shared import draws, greedy, members, splits, tables, trees
-from mlprops.strategies import Draw, Recipe
+from mlprops.kinds.shared import bagging, greedy, members, splits, tables, trees
 
-ROWS_TO_RESAMPLE = 4
-"""These have 35 bootstrap samples, and all are tried."""
+LABELS_TO_RESAMPLE, TARGETS_TO_RESAMPLE = 4, 6
+"""These have 35 and 462 bootstrap samples. Means tell more of their sample than labels do."""
 ANSWERS = Scenario(only=["predict", "predict(X)", "predict_proba", "predict_proba(X)", "classes_"])
 
 OUTPUTS = [trees.IMPORTANCES, *members.OUTPUTS]
@@ -45,17 +42,6 @@ def parameters(max_features: str | float) -> list[Parameter]:
     ]
 
 
-def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    """Everything but `y`. Forests are small, since each tree costs a fit and a search."""
-    case = trees.cases(draw, recipe, sampled_one_in=2)
-    rows = len(case["X"])
-    case["n_estimators"] = draw(st.integers(1, 5 if rows <= 20 else 3 if rows <= 90 else 2))
-    # Out-of-bag answers need enough trees for most rows to be left out by one.
-    if recipe.params["bootstrap"] and 4 <= rows <= 20 and draw(strategies.sometimes(2)):
-        case |= {"oob_score": True, "n_estimators": draw(st.integers(8, 12))}
-    return case
-
-
 def has_rows_out_of_the_bag(case: Case) -> bool:
     """If `oob_score` is asked for. A target may refuse it when there are unlikely to be any."""
     if not case.params.get("oob_score"):
@@ -76,9 +62,11 @@ def add_to(kind: Kind) -> None:
     trees.add_growth_to(kind)
     kind.invariant(groups=("definition",))(members.oob_answers_are_the_other_trees)
     for check in (
-        draws.any_row_can_be_drawn,
-        draws.trees_are_drawn_independently,
-        draws.oob_score_is_of_unseen_rows,
+        bagging.any_row_can_be_drawn,
+        bagging.rows_are_drawn_evenly,
+        bagging.trees_are_drawn_independently,
+        bagging.trees_do_not_repeat,
+        bagging.oob_score_is_of_unseen_rows,
     ):
         kind.invariant(groups=("definition",), costly=True)(check)
 
@@ -117,19 +105,34 @@ def _alone(fit: Fit, **changes: Any) -> Fit:
     return fit.again(ANSWERS, n_estimators=1, oob_score=False, bootstrap=True, **changes)
 
 
+def _samples(tree: Fit) -> Array:
+    """Every bootstrap sample. To save time, those whose means best fit the answers come first."""
+    n = len(tree.X)
+    drawn = np.array(list(itertools.combinations_with_replacement(range(n), n)))
+    answers = greedy.answers(tree)["predict"][:n]
+    errors = tree.y - answers if not splits.is_classifier(tree) else np.zeros(n)
+    shares_a_leaf = (answers[:, None] == answers)[drawn]
+    misfit = abs((shares_a_leaf * errors[drawn][..., None]).sum(axis=1)).sum(axis=1)
+    leaves_one_empty = ~shares_a_leaf.any(axis=1).all(axis=1)
+    return np.asarray(drawn[np.lexsort([misfit, leaves_one_empty])])
+
+
 def one_tree_is_greedy_on_some_sample(fit: Fit) -> None:
     """A forest of one tree answers as a greedy tree does on some n draws from the n rows.
 
-    This needs only `predict`. On four of the rows, every sample can be tried.
+    This needs only `predict`. On a few of the rows, every sample can be tried.
     """
-    X, y = fit.X[:ROWS_TO_RESAMPLE], fit.y[:ROWS_TO_RESAMPLE]
+    n = LABELS_TO_RESAMPLE if splits.is_classifier(fit) else TARGETS_TO_RESAMPLE
+    X, y = fit.X[:n], fit.y[:n]
     require(splits.features_a_split(fit) == X.shape[1] or X.shape[1] <= 6)
     if splits.is_classifier(fit):  # The least labels, since a target may take only 0, 1, 2…
         y = np.unique(fit.y)[np.unique(y, return_inverse=True)[1]]
-    tree = _alone(fit, X=X, y=y, queries=fit.queries[:ROWS_TO_RESAMPLE])
+    # A stump's answers show its split, and how often each row counted.
+    stump = {"max_depth": 1, "min_samples_split": 2, "min_samples_leaf": 1}
+    limits = {name: v for name, v in stump.items() if fit.case.seed % 2 and fit.takes(name)}
+    tree = _alone(fit, X=X, y=y, queries=fit.queries[:n], **limits)
     given = _as_one_tree(tree)
-    drawn = itertools.combinations_with_replacement(range(len(X)), len(X))
-    is_explained = any(not greedy.greedy_mistake(tree, given, np.array(rows)) for rows in drawn)
+    is_explained = any(not greedy.greedy_mistake(tree, given, rows) for rows in _samples(tree))
     expect.that(is_explained, "one tree: no bootstrap sample of its rows gives these answers")
 
 

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from hypothesis import strategies as st
 
-from mlprops import strategies
 from mlprops.engine import expect
 from mlprops.engine.case import Case
 from mlprops.engine.fit import Fit
@@ -16,10 +12,11 @@ from mlprops.engine.outputs import Output, attribute
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import draws, greedy, splits, tables, tree_structure
 from mlprops.kinds.shared.tree_structure import nodes, place
-from mlprops.strategies import Draw, Recipe
 
 FEW_ENTRIES = 30
 """If columns are drawn, a larger table has too many possible trees to search."""
+FEW_ROWS = 12
+"""Nodes that show are judged one by one, so on a longer table a search would add only time."""
 
 CRITERION = Parameter("criterion", "gini", ("gini", "entropy"), absent=["gini", "entropy"])
 LIMITS = [
@@ -36,17 +33,6 @@ OUTPUTS = [
     Output("tree_", tree_structure.code_for("model.tree_"), parse=tree_structure.parse),
     IMPORTANCES,
 ]
-
-
-def cases(draw: Draw, recipe: Recipe, sampled_one_in: int = 5) -> dict[str, Any]:
-    """Everything but `y`."""
-    X = draw(strategies.tables(recipe))
-    queries = draw(strategies.queries(X, recipe))
-    case: dict[str, Any] = {"X": X, "queries": queries, "max_features": None}
-    if draw(strategies.sometimes(sampled_one_in)):
-        count = draw(st.integers(1, X.shape[1]))
-        case["max_features"] = draw(st.sampled_from([count, count, "sqrt", "log2", 0.5, 1.0]))
-    return case
 
 
 def has_that_many_columns(case: Case) -> bool:
@@ -112,5 +98,6 @@ def answers_come_from_a_greedy_tree(fit: Fit) -> None:
     This needs only `predict`. It tries every tied split, and lets a query in a gap go either way.
     """
     require(can_be_searched(fit))
+    require(len(fit.X) <= FEW_ROWS or not fit.has("tree_"))
     found = greedy.greedy_mistake(fit, greedy.answers(fit), np.arange(len(fit.X)))
     expect.that(not found, f"{found}; no other choice among tied splits fits either")
