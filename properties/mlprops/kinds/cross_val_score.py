@@ -15,19 +15,12 @@ from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import Output
 from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import NotApplicable, require
-from mlprops.kinds.shared import contract, folds, recorder, tables
-from mlprops.kinds.shared.recorder import Code, Record
+from mlprops.kinds.shared import contract, folds, given_folds, recorder, strata, tables
+from mlprops.kinds.shared.recorder import Code
+from mlprops.kinds.shared.scorers import SCORINGS, expect_scores, scored
 from mlprops.strategies import Draw, Recipe
 
-SCORINGS = (None, "accuracy", "neg_mean_squared_error", "r2", "neg_median_absolute_error")
-SPLITTER = """\
-class Splitter:
-    def __init__(self, pairs):
-        self.pairs = [(np.array(train), np.array(test)) for train, test in pairs]
-    def split(self, *data, **options):
-        return iter(self.pairs)
-    def get_n_splits(self, *data, **options):
-        return len(self.pairs)"""
+MOST_ROWS_RECORDED = 3000
 
 validation = Kind(
     "cross-val-score",
@@ -73,13 +66,28 @@ validation = Kind(
 @validation.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = draw(strategies.tables(recipe))
-    y = np.unique(folds.classes(draw, X, recipe), return_inverse=True)[1]
-    most = len(X) if recipe.flaw else folds.rarest(y)
+    y = strata.classes(draw, X, recipe)
+    if recipe.table or y.dtype.kind == "f" or not can_score(recipe.params["scoring"], y):
+        y = np.unique(y, return_inverse=True)[1]
+    most = len(X) if recipe.flaw else strata.rarest(y)
     if recipe.params["scoring"] != "accuracy" and draw(st.booleans()):
         y, most = y.astype(float) if recipe.table else draw(strategies.targets(X, recipe)), len(X)
     # The last column numbers the rows, so that those which the estimator is shown can be told.
     X = np.column_stack([X[:, : -1 if X.shape[1] > 1 else 1], np.arange(len(X))])
-    return {"X": X, "y": y, "cv": folds.count(draw, recipe, max(most, 2))}
+    most = min(max(most, 2), max(MOST_ROWS_RECORDED // len(X), 5))
+    return {"X": X, "y": y, "cv": folds.count(draw(strategies.generators()), recipe, len(X), most)}
+
+
+def are_classes(y: Array) -> bool:
+    return y.dtype.kind in "iU"
+
+
+def can_score(scoring: Any, y: Array) -> bool:
+    """Accuracy needs classes. An error needs numbers, and not names or identifiers."""
+    if scoring == "accuracy":
+        return are_classes(y)
+    is_name = y.dtype.kind == "U" or (are_classes(y) and y.max() >= 2**16)
+    return not is_name or scoring is None or isinstance(scoring, Code)
 
 
 def count(case: Case) -> int:
@@ -90,55 +98,16 @@ def count(case: Case) -> int:
 @validation.valid
 def is_valid(case: Case) -> bool:
     are_distinct = len(np.unique(case.X.astype(np.float32), axis=0)) == len(case.X)
-    can_score = case.params.get("scoring") != "accuracy" or case.y.dtype.kind == "i"
-    return are_distinct and can_score and 2 <= count(case) <= len(case.X)
+    is_scorable = can_score(case.params.get("scoring"), case.y)
+    return are_distinct and is_scorable and 2 <= count(case) <= len(case.X)
 
 
 @validation.degenerate
 def is_degenerate(case: Case) -> bool:
     """Folds of one row, more columns than rows, one target, or a class that misses a fold."""
     rows, columns = case.X.shape
-    is_rare = case.y.dtype.kind == "i" and folds.rarest(case.y) < count(case)
-    return is_rare or rows < max(2 * count(case), columns) or not np.ptp(case.y)
-
-
-def known(fit: Fit) -> list[Record]:
-    """The records, if all their rows are rows of `X`."""
-    records: list[Record] = fit["fits"]
-    if not records:
-        raise NotApplicable("a target that fits its models in the calling process")
-    require(all((record.train >= 0).all() and (record.test >= 0).all() for record in records))
-    return records
-
-
-def scored(fit: Fit) -> list[Record]:
-    """The fits that were put to a test. One more on all the rows, to keep, does no harm."""
-    return [record for record in known(fit) if len(record.test)]
-
-
-def true_score(fit: Fit, record: Record) -> float:
-    """What `scoring` makes of one fold, or NaN where that is not defined."""
-    scoring, truth = fit.param("scoring"), fit.y[record.test]
-    if scoring not in SCORINGS[1:]:
-        require(scoring is None or isinstance(scoring, Code))
-        expect.that(len(record.scores), "scoring: the estimator's own score was not asked for")
-        return float(record.scores[-1])
-    expect.that(not len(record.scores), f"scoring: it asked for the own score, not {scoring}")
-    errors = abs(record.answers - truth)
-    if scoring == "r2":
-        return float(1 - np.mean(errors**2) / np.var(truth)) if np.ptp(truth) else np.nan
-    if scoring == "accuracy":
-        return float(np.mean(errors == 0))
-    return -float(np.mean(errors**2) if "squared" in scoring else np.median(errors))
-
-
-def expect_scores(fit: Fit, records: list[Record], *, in_order: bool) -> None:
-    got, expected = fit["scores"], np.array([true_score(fit, record) for record in records])
-    expect.equal(len(got), len(expected), what="number of scores")
-    require(np.isfinite(expected).all())
-    if not in_order:
-        expected = np.sort(expected)[got.argsort().argsort()]
-    expect.close(got, expected, within=fit.rounding(1 + abs(expected)), what="scores")
+    is_rare = are_classes(case.y) and strata.rarest(case.y) < count(case)
+    return is_rare or rows < max(2 * count(case), columns) or len(np.unique(case.y)) == 1
 
 
 @validation.invariant
@@ -161,7 +130,9 @@ def each_fold_has_a_fresh_model(fit: Fit) -> None:
     """
     for record in fit["fits"]:
         expect.that(not record.was_used, "it fitted the estimator itself, or one copy twice")
-        expect.equal(record.stride, recorder.STRIDE, what="the parameter stride of a copy")
+        for name, value in recorder.SETTINGS.items():
+            got = record.settings[name]
+            expect.that(got == value, f"a parameter of a copy: got {name}={got}, expected {value}")
 
 
 @validation.invariant
@@ -199,7 +170,7 @@ def classifiers_get_stratified_folds(fit: Fit) -> None:
     """
     if fit.convention("classifier-folds") != "stratified":
         raise NotApplicable("stratified folds for a classifier")
-    require(fit.y.dtype.kind == "i")
+    require(are_classes(fit.y))
     folds.expect_even_classes(fit.y, [record.test for record in scored(fit)])
 
 
@@ -216,28 +187,27 @@ def scores_are_the_folds_own(fit: Fit) -> None:
 def follows_the_given_folds(fit: Fit) -> None:
     """Given a splitter or pairs of row numbers, it uses just those rows, and scores them in order.
 
-    Such folds need not be complements: those of a time series train only on the past.
+    Such folds need not be complements: those of a time series train only on the past, and
+    a bootstrap trains on some rows twice.
     """
     forms = [
         form for form in ("splitter", "pairs") if fit.convention("folds").endswith(("any", form))
     ]
     if not forms:
         raise NotApplicable("a cv that may be a splitter or pairs of row numbers")
-    rows = np.random.default_rng(fit.case.seed).permutation(len(fit.X))[:12].tolist()
-    require(len(rows) >= 6)
-    pairs = [(rows[3:], rows[:2]), (rows[:2], rows[3:]), (rows[1:3], rows[-2:])]
+    n = len(fit.X)
+    require(n >= 6)
+    pairs = given_folds.odd_folds(np.random.default_rng(fit.case.seed), n)
     for form in forms:
         cv = Code(f"Splitter({pairs})" + ".pairs" * (form == "pairs"))
-        given = fit.again(Scenario([SPLITTER, "$setup"]), cv=cv)
-        seen = {(_ordered(r.train), _ordered(r.test)): r for r in scored(given)}
-        wanted = [(_ordered(train), _ordered(test)) for train, test in pairs]
-        message = f"rows trained and scored on: got {list(seen)}, expected {wanted}"
-        expect.that(set(seen) == set(wanted), message)
-        expect_scores(given, [seen[pair] for pair in wanted], in_order=True)
-
-
-def _ordered(rows: Array | list[int]) -> tuple[int, ...]:
-    return tuple(sorted(map(int, rows)))
+        given = fit.again(Scenario([given_folds.SPLITTER, "$setup"]), cv=cv)
+        seen = {given_folds.moved((r.train, r.test), 0, n): r for r in scored(given)}
+        # It may have asked the splitter more than once, but has to keep to one of the answers.
+        answers = [[given_folds.moved(pair, shift, n) for pair in pairs] for shift in range(4)]
+        matching = [answer for answer in answers if set(answer) == set(seen)]
+        message = f"rows trained and scored on: got {list(seen)}, expected {answers[0]}"
+        expect.that(matching, message)
+        expect_scores(given, [seen[pair] for pair in matching[0]], in_order=True)
 
 
 @validation.invariant(groups=("definition",), costly=True)

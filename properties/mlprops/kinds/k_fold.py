@@ -26,7 +26,7 @@ splitter.valid(folds.is_valid)
 @splitter.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = draw(strategies.tables(recipe))
-    return {"X": X, **folds.parameters(draw, recipe, len(X))}
+    return {"X": X, **folds.parameters(draw, recipe, len(X), len(X))}
 
 
 @splitter.degenerate

@@ -19,6 +19,8 @@ from mlprops.kinds.shared import contract, samples, tables
 from mlprops.strategies import Draw, Recipe
 
 SPREADS = (1.0, 0.0, 0.0, 0.01, 0.5, 2.0, 3, 25.0)
+FEWEST_TO_JUDGE = 8
+"""Fewer rows say next to nothing about the distribution of one blob."""
 
 
 def rows_by_features(case: Case) -> tuple[str, str | int]:
@@ -46,13 +48,22 @@ generator = Kind(
 )
 
 
+def blobs_and_columns(rng: np.random.Generator, rows: int) -> tuple[int, int]:
+    """Few of each for a large sample, whose spread is then judged closely. Else up to hundreds."""
+    if rows >= samples.MANY_ROWS[0]:
+        return int(rng.choice([1, 2, 2, 3, 3, 4])), int(rng.choice([1, 2, 2, 3]))
+    if rows > 260 and rng.random() < 1 / 4:
+        return int(rng.integers(257, 300)), 2
+    widest = rng.integers(6, 300 if rows <= 20 else 40)
+    k = rng.choice([1, 2, 2, 3, 3, 4, 5, rng.integers(6, 20)])
+    return int(k), int(rng.choice([1, 2, 2, 2, 3, 3, 4, 5, widest]))
+
+
 @generator.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     """Counts, centres and spreads, each as one number or as a list."""
     rng, total = draw(strategies.generators()), samples.total_rows(draw, recipe)
-    is_large = total >= samples.MANY_ROWS[0]
-    k = draw(st.sampled_from([1, 2, 2, 3, 3, 4] if is_large else [1, 2, 2, 3, 3, 4, 5, 12]))
-    width = draw(st.sampled_from([1, 2, 2, 3] if is_large else [1, 2, 2, 3, 5, 30]))
+    k, width = blobs_and_columns(rng, total)
     case: dict[str, Any] = {"n_samples": total, "n_features": width, "centers": k}
     if recipe.flaw == "empty class" or (total > 1 and draw(strategies.sometimes(3))):
         # With a list of counts, scikit-learn takes no number of centres.
@@ -60,11 +71,13 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     elif k == 3 and draw(st.booleans()):
         case["centers"] = None
     if recipe.flaw == "centres set the width" or draw(st.booleans()):
-        points = rng.integers(-40, 41, (k, width))
+        points = rng.integers(-40, 41, (k, width)) * rng.choice([1, 1, 1, 1001])
         case["centers"] = (points if draw(st.booleans()) else points / 10).tolist()
         case["n_features"] = 2 if recipe.flaw == "centres set the width" else width
     if draw(strategies.sometimes(3)):
-        case["cluster_std"] = rng.choice(SPREADS, k).tolist()
+        case["cluster_std"] = rng.choice([*SPREADS, samples.any_spread(rng)], k).tolist()
+    elif recipe.params["cluster_std"] and draw(strategies.sometimes(3)):
+        case["cluster_std"] = samples.any_spread(rng)
     return case
 
 
@@ -128,13 +141,8 @@ def standard_draws(blob: Blob) -> Array:
     return np.asarray(contrasts * np.sqrt(before / (before + 1)) / blob.spread)
 
 
-def draw_tolerance(fit: Fit, blob: Blob) -> float:
+def blur_of(fit: Fit, blob: Blob) -> float:
     return float(fit.rounding(abs(blob.rows).max()) / blob.spread)
-
-
-def expect_gaussian(draws: Array, blur: float, names: list[str]) -> None:
-    chances = np.array([math.erfc(-cut / math.sqrt(2)) / 2 for cut in samples.CUTS])
-    samples.expect_shares(draws, samples.CUTS, chances, blur, names)
 
 
 generator.invariant(samples.has_as_many_rows_as_asked)
@@ -161,8 +169,8 @@ def no_spread_puts_rows_on_centres(fit: Fit) -> None:
             point = rows[0] if centre is None else centre
             expect.close(rows, point, within=fit.rounding(point), what=f"rows of blob {label}")
             drawn += [tuple(point.tolist())] * (centre is None)
-    # Random centres may meet by chance if they are whole numbers, or have only one coordinate.
-    if len(drawn) > 1 and len(drawn[0]) > 1 and np.mod(drawn, 1).any():
+    # Random centres may meet by chance if they are many or whole, or have only one coordinate.
+    if 1 < len(drawn) <= 12 and len(drawn[0]) > 1 and np.mod(drawn, 1).any():
         expect.that(len(set(drawn)) == len(drawn), f"X: two blobs share a centre, among {drawn}")
 
 
@@ -172,16 +180,18 @@ def spread_is_as_asked(fit: Fit) -> None:
 
     So (x - centre) / cluster_std is standard Gaussian, in each blob and in all of them together.
     """
-    spread_out = [blob for blob in blobs(fit) if blob.spread and standard_draws(blob).size]
+    spread_out = [b for b in blobs(fit) if b.spread and len(b.rows) > (b.centre is None)]
     require(spread_out)
     draws = [standard_draws(blob) for blob in spread_out]
-    blur = max(draw_tolerance(fit, blob) for blob in spread_out)
-    for blob, z in zip(spread_out, draws):
-        what = f"deviations of blob {blob.label} in units of cluster_std"
-        expect.at_most(abs(z).max(), samples.furthest_draw(z.size), within=blur, what=what)
-        expect_gaussian(z, blur, [f"{what}, in column {j}" for j in range(z.shape[1])])
     pooled = np.concatenate(draws).reshape(-1, 1)
-    expect_gaussian(pooled, blur, ["all deviations in units of cluster_std"])
+    for blob, z in zip(spread_out, draws):
+        what, blur = f"deviations of blob {blob.label} in units of cluster_std", blur_of(fit, blob)
+        expect.at_most(abs(z).max(), samples.furthest_draw(pooled.size), within=blur, what=what)
+        if len(z) >= FEWEST_TO_JUDGE:
+            samples.expect_gaussian(z, blur, [f"{what}, in column {j}" for j in range(z.shape[1])])
+            samples.expect_no_pile_up(blob.rows, blur, f"blob {blob.label}")
+    blur = max(blur_of(fit, blob) for blob in spread_out)
+    samples.expect_gaussian(pooled, blur, ["all deviations in units of cluster_std"])
 
 
 @generator.invariant(groups=("definition",))
@@ -193,7 +203,7 @@ def draws_are_independent(fit: Fit) -> None:
     """
     spread_out = [blob for blob in blobs(fit) if blob.spread]
     require(spread_out)
-    blur = max(draw_tolerance(fit, blob) for blob in spread_out)
+    blur = max(blur_of(fit, blob) for blob in spread_out)
     require(tolerance.is_clear(1.0, blur))
     # Gaps between sorted values depend neither on the centre nor on the order of the rows.
     gaps = [np.diff(np.sort(blob.rows[:, 0]) / blob.spread) for blob in spread_out]
@@ -206,7 +216,7 @@ def draws_are_independent(fit: Fit) -> None:
     z = np.concatenate([standard_draws(blob) for blob in spread_out])
     require(z.shape[1] > 1)
     names = [f"differences of columns {j} and {j + 1}, standardised" for j in range(z.shape[1] - 1)]
-    expect_gaussian(np.diff(z, axis=1) / math.sqrt(2), 2 * blur, names)
+    samples.expect_gaussian(np.diff(z, axis=1) / math.sqrt(2), 2 * blur, names)
 
 
 @generator.invariant(groups=("contract",), costly=True)

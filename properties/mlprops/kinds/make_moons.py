@@ -20,6 +20,7 @@ generator = Kind(
     steps=FUNCTION,
     stresses=(),
     flaws=samples.FLAWS,
+    repeats=2,
 )
 
 
@@ -50,6 +51,15 @@ def noise_is_as_asked(fit: Fit) -> None:
     A row's distance from its moon's centre then has Rice's distribution, whatever its angle was.
     """
     arcs.expect_gaussian_noise(fit, MOONS)
+
+
+@generator.invariant(groups=("definition",), costly=True)
+def classes_get_noise_of_their_own(fit: Fit) -> None:
+    """The two classes do not get the same draws of noise.
+
+    They do if each starts again from the seed, or if one is a copy of the other, noise and all.
+    """
+    arcs.expect_separate_noise(fit, MOONS)
 
 
 arcs.add_to(generator)

@@ -8,7 +8,7 @@ from mlprops import strategies
 from mlprops.engine.case import Case
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import SPLITTER, Kind
-from mlprops.kinds.shared import classifiers, contract, folds, tables
+from mlprops.kinds.shared import classifiers, contract, folds, strata, tables
 from mlprops.strategies import Draw, Recipe
 
 splitter = Kind(
@@ -28,16 +28,16 @@ splitter.valid(folds.is_valid)
 @splitter.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = draw(strategies.tables(recipe))
-    y = folds.classes(draw, X, recipe)
+    y = strata.classes(draw, X, recipe)
     largest = int(np.unique(y, return_counts=True)[1].max())
-    most = largest if recipe.flaw == "rare class" else folds.rarest(y)
-    return {"X": X, "y": y, **folds.parameters(draw, recipe, max(most, 2))}
+    most = largest if recipe.flaw == "rare class" else strata.rarest(y)
+    return {"X": X, "y": y, **folds.parameters(draw, recipe, len(X), max(most, 2))}
 
 
 @splitter.degenerate
 def is_degenerate(case: Case) -> bool:
     """One class, a class with too few rows to be in every fold, or rows that are all alike."""
-    is_rare = folds.rarest(case.y) < case.params.get("n_splits", 2)
+    is_rare = strata.rarest(case.y) < case.params.get("n_splits", 2)
     return is_rare or classifiers.has_one_class(case) or not np.ptp(case.X, axis=0).any()
 
 

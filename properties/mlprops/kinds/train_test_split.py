@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,22 +14,10 @@ from mlprops.engine.case import Array, Case, Input
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import FUNCTION, Convention, Kind, Parameter
 from mlprops.engine.outputs import Output
-from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import require
-from mlprops.kinds.shared import contract, folds, tables
+from mlprops.kinds.shared import contract, holdout, mixing, strata, tables
+from mlprops.kinds.shared.holdout import PARTS, as_shares, asked, shares_add_up_to_one
 from mlprops.strategies import Draw, Recipe
-
-PARTS = ("train", "test")
-SHARES = (0.25, 0.5, 0.75, 0.125, 0.2, 0.3, 0.1, 1 / 3, 0.9, 0.02)
-
-
-def as_shares(case: Case) -> Case:
-    if case.convention("sizes") != "shares":
-        return case
-    counts = {name: size for name, size in case.params.items() if name.endswith("_size")}
-    shares = {name: size / len(case.X) for name, size in counts.items() if isinstance(size, int)}
-    return replace(case, params={**case.params, **shares})
-
 
 split = Kind(
     "train-test-split",
@@ -63,7 +49,7 @@ split = Kind(
 @split.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = draw(strategies.tables(recipe))
-    n, y = len(X), folds.classes(draw, X, recipe)
+    n, y = len(X), strata.classes(draw, X, recipe)
     case: dict[str, Any] = {"X": X, "y": y}
     is_stratified = recipe.params["shuffle"] and (recipe.flaw or draw(st.booleans()))
     if is_stratified and (y.dtype.kind != "f" or not (y % 1).any()):
@@ -73,32 +59,7 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
         X[:, draw(st.integers(0, X.shape[1] - 1))] = draw(strategies.generators()).permutation(n)
         if draw(strategies.sometimes(3)):
             case["y"] = draw(strategies.targets(X, recipe))
-
-    shares = [share for share in SHARES if 1 <= share * n <= n - 1]
-    sizes = st.one_of(st.sampled_from(shares or [0.5]), st.integers(1, max(n - 1, 1)))
-    first, second = draw(st.permutations(["test_size", "train_size"]))
-    if draw(st.booleans()):
-        first, second = "test_size", "train_size"
-    case[first] = draw(sizes)
-    rest = n - size_limits(case[first], n)[1]
-    if rest > 0 and draw(strategies.sometimes(4)):
-        fitting = [share for share in shares if size_limits(share, n)[1] <= rest]
-        case[second] = draw(st.sampled_from([rest, (rest + 1) // 2, *fitting[:2]]))
-    return case
-
-
-def size_limits(size: Any, n: int) -> tuple[int, int]:
-    """The fewest and the most rows that a size may mean. In floats, 0.07 * 100 is over 7."""
-    if isinstance(size, int):
-        return size, size
-    blur = 0 if (size * 2**20).is_integer() else n * np.finfo(float).eps
-    return math.floor(size * n - blur), math.ceil(size * n + blur)
-
-
-def asked(case: Case) -> dict[str, tuple[int, int]]:
-    """The limits of each part whose size is given."""
-    sizes = {part: case.params.get(f"{part}_size") for part in PARTS}
-    return {part: size_limits(size, len(case.X)) for part, size in sizes.items() if size}
+    return case | holdout.sizes(draw(strategies.generators()), n)
 
 
 def keys(*arrays: Array) -> list[tuple[Any, ...]]:
@@ -107,15 +68,20 @@ def keys(*arrays: Array) -> list[tuple[Any, ...]]:
     return list(zip(*columns))
 
 
+def has_twins_in_two_strata(case: Case) -> bool:
+    """Equal rows cannot be told apart afterwards, so they have to be of one stratum."""
+    if np.array_equal(case.y, case.stratify):
+        return False
+    return len(set(keys(case.X, case.y, case.stratify))) > len(set(keys(case.X, case.y)))
+
+
 @split.valid
 def is_valid(case: Case) -> bool:
     n, limits = len(case.X), asked(case).values()
-    if "stratify" in case.inputs:
-        # Equal rows cannot be told apart afterwards, so they have to be of one stratum.
-        strata = set(keys(case.X, case.y, case.stratify))
-        if case.params.get("shuffle") is False or len(strata) > len(set(keys(case.X, case.y))):
-            return False
-    fits = sum(most for _, most in limits) <= n
+    is_stratified = "stratify" in case.inputs
+    if is_stratified and (case.params.get("shuffle") is False or has_twins_in_two_strata(case)):
+        return False
+    fits = sum(most for _, most in limits) <= n or shares_add_up_to_one(case)
     # Libraries differ in their default size, so one that takes a size is always given one.
     is_sized = bool(limits) or not case.params.keys() & {"test_size", "train_size"}
     return is_sized and fits and all(least > 0 and most < n for least, most in limits)
@@ -127,7 +93,7 @@ def is_degenerate(case: Case) -> bool:
     n, limits = len(case.X), asked(case).values()
     if "stratify" in case.inputs:
         smallest = min((min(least, n - most) for least, most in limits), default=n)
-        if folds.rarest(case.stratify) < 2 or smallest < len(np.unique(case.stratify)):
+        if strata.rarest(case.stratify) < 2 or smallest < len(np.unique(case.stratify)):
             return True
     return (not limits and n < 10) or case.X.shape[1] > n or len(set(keys(case.X))) < n
 
@@ -179,7 +145,7 @@ def arrays_stay_aligned(fit: Fit) -> None:
 def sizes_are_as_asked(fit: Fit) -> None:
     """A part has the count or the share of rows asked for. A part with no size gets the rest.
 
-    A share may be rounded either way.
+    A share may be rounded either way, but two shares that add up to one leave no row out.
     """
     limits = asked(fit.case)
     for part, (least, most) in limits.items():
@@ -187,7 +153,7 @@ def sizes_are_as_asked(fit: Fit) -> None:
         options = " or ".join(map(str, range(least, most + 1)))
         message = f"rows in X_{part}: got {size}, expected {options} for {part}_size={wanted}"
         expect.that(least <= size <= most, message)
-    if len(limits) < 2:
+    if len(limits) < 2 or shares_add_up_to_one(fit.case):
         expect.equal(len(fit["X_train"]) + len(fit["X_test"]), len(fit.X), what="rows in all")
 
 
@@ -200,10 +166,10 @@ def class_shares_are_kept(fit: Fit) -> None:
     fit.require_inputs("stratify")
     parts, n = origins(fit), len(fit.X)
     require(all((rows >= 0).all() for rows in parts.values()))
-    _, strata, counts = np.unique(fit.stratify, return_inverse=True, return_counts=True)
+    _, classes, counts = np.unique(fit.stratify, return_inverse=True, return_counts=True)
     within = 1 if sum(map(len, parts.values())) == n else 2
     for part, rows in parts.items():
-        got, share = np.bincount(strata[rows], minlength=len(counts)), counts * len(rows) / n
+        got, share = np.bincount(classes[rows], minlength=len(counts)), counts * len(rows) / n
         expect.close(got, share, within=within, what=f"rows of each class in X_{part}")
 
 
@@ -225,16 +191,24 @@ def unshuffled_rows_keep_their_order(fit: Fit) -> None:
 def any_row_can_land_in_either_part(fit: Fit) -> None:
     """With `shuffle`, any row can land in either part, and with or without any other row.
 
-    When eight rows are halved, each of these has a chance of at least a third, stratified or not.
-    Missing one on every seed tried has a chance below 1e-13.
+    When a part gets a quarter or a half of the rows, each of these has a chance of at least a
+    quarter, stratified or not. Missing one on every seed tried has a chance below 1e-13.
     """
     require(fit.param("shuffle") and (asked(fit.case) or fit.param("test_size")))
-    rows = np.arange(folds.FEW_ROWS)
-    halves = {f"{part}_size": 0.5 for part in asked(fit.case)}
-    strata = {"stratify": rows % 2} if "stratify" in fit.case.inputs else {}
-    table = rows[:, None] + np.zeros(fit.X.shape[1])
-    runs = folds.reseeded(fit, Scenario(), X=table, y=rows % 2, **halves, **strata)
-    folds.expect_mixing((run["X_test"][:, 0] for run in runs), sides_matter=True)
+
+    def sizes(**shares: float) -> dict[str, float]:
+        return {f"{part}_size": shares[part] for part in asked(fit.case)}
+
+    halves = sizes(train=0.5, test=0.5)
+    trials = [(rows, halves, "X_test") for rows in mixing.table_lengths(fit)]
+    if "stratify" not in fit.case.inputs:  # A part of one row shows a place that a row never gets.
+        trials.append((4, sizes(train=0.75, test=0.25), "X_test"))
+    if len(halves) == 2:  # The rows that are left out have to be drawn too.
+        trials += [(mixing.FEW_ROWS, sizes(train=0.25, test=0.25), f"X_{part}") for part in PARTS]
+    for rows, shares, side in trials:
+        runs = mixing.reseeded(fit, rows, **shares)
+        mixing.expect_mixing((run[side][:, 0] for run in runs), rows, side)
+    mixing.expect_irregular(mixing.unseeded(fit, **halves)["X_test"][:, 0])
 
 
 contract.add_to(split)

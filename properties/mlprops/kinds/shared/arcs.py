@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlprops import strategies
-from mlprops.engine import expect
+from mlprops.engine import expect, tolerance
 from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
@@ -28,9 +28,11 @@ def in_the_plane(case: Case) -> tuple[str, int]:
 OUTPUTS = [Output("X", "result[0]", in_the_plane), samples.CLASSES]
 PARAMETERS = [
     samples.N_SAMPLES,
-    Parameter("noise", None, (None, 0.0, 0.001, 0.05, 0.1, 0.3, 2.0), absent=[None]),
+    Parameter("noise", None, (None, 0.0, 0.001, 0.05, 0.1, 0.3, 1, 2.0), absent=[None]),
     tables.RANDOM_STATE,
 ]
+FAINT = 1 / 1000
+"""Noise of this share of the radius is too small to notice that the curve bends."""
 NUMBERING = Convention(
     "labels", "declared", ("0-1", "1-0"), "The labels of the outer or upper curve, and the other."
 )
@@ -48,10 +50,15 @@ class Arc(NamedTuple):
 
 
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    total = samples.total_rows(draw, recipe)
+    rng, total = draw(strategies.generators()), samples.total_rows(draw, recipe)
+    case: dict[str, Any] = {"n_samples": total}
     if recipe.flaw == "empty class" or (total > 1 and draw(strategies.sometimes(4))):
-        return {"n_samples": tuple(samples.uneven_counts(draw, recipe, total, 2))}
-    return {"n_samples": total}
+        case["n_samples"] = tuple(samples.uneven_counts(draw, recipe, total, 2))
+    if recipe.params["noise"] and rng.random() < 1 / 2:
+        case["noise"] = samples.any_spread(rng)
+    if recipe.params.get("factor") and rng.random() < 1 / 3:
+        case["factor"] = int(rng.integers(1, 10_000)) / 10_000
+    return case
 
 
 def is_degenerate(case: Case) -> bool:
@@ -126,6 +133,32 @@ def expect_gaussian_noise(fit: Fit, arcs: Sequence[Arc]) -> None:
         cuts, chances = distance_chances(arc.radius, noise)
         blur = fit.rounding(1 + abs(arc.centre) + noise)
         samples.expect_shares(abs(points)[:, None], cuts, chances, blur, [distance_name(name, arc)])
+        if noise <= FAINT * arc.radius:
+            expect_round_noise(name, arc, points, noise, blur)
+    samples.expect_no_pile_up(fit["X"], fit.rounding(abs(fit["X"]).max(initial=1)) / noise, "X")
+
+
+def expect_round_noise(name: str, arc: Arc, points: Array, noise: float, blur: float) -> None:
+    """Faint noise is Gaussian across the curve, whichever way the curve runs."""
+    across = ((abs(points) - arc.radius) / noise)[:, None]
+    # A step of t along the tangent leaves the circle by t² / 2r.
+    bend = samples.furthest_draw(len(points)) ** 2 * noise / (2 * arc.radius)
+    what = f"deviations of {name} from its curve in units of noise"
+    samples.expect_gaussian(across, blur / noise + bend, [what])
+    directions = np.round(np.angle(points * arc.middle) / (math.pi / 4)) % 4
+    for direction in np.unique(directions):
+        where = f"{what}, at about {45 * direction:.0f} degrees"
+        samples.expect_gaussian(across[directions == direction], blur / noise + bend, [where])
+
+
+def expect_separate_noise(fit: Fit, arcs: Sequence[Arc]) -> None:
+    """Two sets of m Gaussian sizes match to δ, in any order, with a chance below (2·m·δ)^m."""
+    noise, m = FAINT**2, 32
+    require(tolerance.is_clear(FAINT * noise, fit.rounding(2.0)))
+    classes = around_centres(fit.again(n_samples=2 * m, noise=noise), arcs)
+    sizes = [np.sort(abs(abs(points) - arc.radius)) / noise for _, arc, points in classes]
+    require([len(each) for each in sizes] == [m, m])
+    expect.that(abs(sizes[0] - sizes[1]).max() > FAINT, "X: both classes get the same noise")
 
 
 def classes_are_balanced(fit: Fit) -> None:

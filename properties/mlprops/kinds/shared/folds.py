@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 
 from mlprops import strategies
 from mlprops.engine import expect
@@ -16,13 +14,13 @@ from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Kind, Parameter
 from mlprops.engine.outputs import Output, as_array
 from mlprops.engine.run import Scenario
-from mlprops.engine.tolerance import FALSE_ALARM
 from mlprops.engine.verdicts import Violation, require
-from mlprops.kinds.shared import tables
+from mlprops.kinds.shared import mixing, tables
 from mlprops.kinds.shared.compare import expect_identical
 from mlprops.strategies import Draw, Recipe
 
-FEW_ROWS = 8
+MANY_FOLDS = (257, 300)
+"""More than a byte can number."""
 
 PARAMETERS = [
     Parameter("n_splits", 5, absent=[5, 10, 2, 3, 4]),
@@ -36,7 +34,7 @@ def row_numbers(value: Any, case: Case) -> Array:
     if np.asarray(value).dtype == bool:
         return np.flatnonzero(value)
     rows = as_array(value)
-    strangers = np.setdiff1d(rows, np.arange(len(case.X)))
+    strangers = rows[(rows < 0) | (rows >= len(case.X)) | (rows != np.floor(rows))]
     if rows.ndim != 1 or strangers.size:
         raise Violation(f"has {strangers[0] if strangers.size else rows.tolist()} for a row number")
     return rows.astype(int)
@@ -53,16 +51,26 @@ OUTPUTS = [
 ]
 
 
-def count(draw: Draw, recipe: Recipe, most: int) -> int:
-    """A number of folds."""
-    usual = draw(st.sampled_from([2, 3, 5, 10, draw(st.integers(2, 40))]))
-    return most if recipe.flaw == "as many folds as possible" and most <= 100 else min(usual, most)
+def count(rng: np.random.Generator, recipe: Recipe, rows: int, most: int) -> int:
+    """A number of folds: a usual one, any, or one for which a fold's length in floats is out."""
+    if recipe.flaw == "as many folds as possible" and most <= 100:
+        return most
+    every = range(2, min(most, 40) + 1)
+    usual, inexact = (
+        [min(k, most) for k in (2, 3, 5, 10)],
+        [k for k in every if rows / k * k != rows],
+    )
+    return int(rng.choice([usual, usual, every, inexact or every][rng.integers(4)]))
 
 
-def parameters(draw: Draw, recipe: Recipe, most_splits: int) -> dict[str, Any]:
+def parameters(draw: Draw, recipe: Recipe, rows: int, most_splits: int) -> dict[str, Any]:
+    rng = draw(strategies.generators())
+    n_splits = count(rng, recipe, rows, most_splits)
+    if most_splits >= MANY_FOLDS[0] and rng.random() < 1 / 5:
+        n_splits = min(int(rng.integers(*MANY_FOLDS)), most_splits)
     # scikit-learn refuses a seed that would have no effect.
     seed = recipe.params["random_state"] if recipe.params["shuffle"] else None
-    return {"n_splits": count(draw, recipe, most_splits), "random_state": seed}
+    return {"n_splits": n_splits, "random_state": seed}
 
 
 def is_valid(case: Case) -> bool:
@@ -100,7 +108,8 @@ def train_is_the_complement(fit: Fit) -> None:
     """
     for fold, (train, test) in enumerate(fit["split"]):
         uses = np.bincount(np.concatenate([train, test]), minlength=len(fit.X))
-        expect.equal(uses, 1, what=f"times each row is used, in fold {fold}")
+        if not fold or (uses != 1).any():  # Hundreds of full comparisons would be slow.
+            expect.equal(uses, 1, what=f"times each row is used, in fold {fold}")
 
 
 def fold_sizes_are_even(fit: Fit) -> None:
@@ -127,72 +136,44 @@ def shuffles_only_if_asked(fit: Fit) -> None:
             fit.again(seed=fit.case.seed + 1), fit, "on a second run", may_be_random=False
         )
         return
-    require(len(fit.X) >= FEW_ROWS)
-    labels = {"y": np.arange(FEW_ROWS) % 2} if "y" in fit.case.inputs else {}
-    runs = reseeded(fit, Scenario(only=["split"]), n_splits=2, X=fit.X[:FEW_ROWS], **labels)
-    expect_mixing((test for run in runs for _, test in run["split"][:1]), sides_matter=False)
-
-
-def reseeded(fit: Fit, scenario: Scenario, **changes: Any) -> Iterator[Fit]:
-    """Runs on enough seeds that no event with a chance of a third is missed by them all."""
-    for seed in range(math.ceil(math.log(FALSE_ALARM / FEW_ROWS**2, 2 / 3))):
-        seeds = {"random_state": seed} if fit.takes("random_state") else {"seed": seed}
-        yield fit.again(scenario, **changes, **seeds)
-
-
-def expect_mixing(halves: Iterable[Array], *, sides_matter: bool) -> None:
-    """Over these random halves of a few rows, each pair is both together and apart."""
-    # One more row, which is in every half, stands for the half itself.
-    size = FEW_ROWS + sides_matter
-    together, apart = np.eye(size, dtype=bool), np.eye(size, dtype=bool)
-    for half in halves:
-        chosen = np.isin(np.arange(size), [*half, FEW_ROWS])
-        together |= chosen[:, None] == chosen
-        apart |= chosen[:, None] != chosen
-        if (together & apart).all():
-            return expect.reached()
-    require(together.sum() > size)
-    first, second = np.unravel_index((together & apart).argmin(), apart.shape)
-    how = "never" if apart[first, second] else "always"
-    if second == FEW_ROWS:
-        raise Violation(f"shuffled rows: {first} of {FEW_ROWS} is {how} tested")
-    raise Violation(f"shuffled rows: {first} and {second} of {FEW_ROWS} are {how} together")
+    require(len(fit.X) >= mixing.FEW_ROWS)
+    for rows in mixing.table_lengths(fit):
+        runs = mixing.reseeded(fit, rows, n_splits=2)
+        mixing.expect_mixing((test for run in runs for _, test in run["split"][:1]), rows)
+    for _, test in mixing.unseeded(fit, n_splits=2)["split"][:1]:
+        mixing.expect_irregular(test)
 
 
 def expect_even_classes(y: Array, tests: Sequence[Array]) -> None:
-    for label in np.unique(y).tolist():
-        counts = [int((y[test] == label).sum()) for test in tests] or [0]
-        message = f"rows of a class in each test fold: got {counts} for class {label!r}"
-        expect.that(max(counts) - min(counts) <= 1, message)
-
-
-def rarest(y: Array) -> int:
-    """The number of rows in the smallest class."""
-    return int(np.unique(y, return_counts=True)[1].min())
-
-
-def classes(draw: Draw, X: Array, recipe: Recipe) -> Array:
-    """Labels, often sorted, in which a class of one row is left to the edge cases."""
-    y = draw(strategies.labels(X, recipe))
-    if recipe.table:
-        return y
-    while recipe.flaw != "rare class" and rarest(y) < min(2, len(y)):
-        names, counts = np.unique(y, return_counts=True)
-        smallest, next_smallest = names[counts.argsort()[:2]]
-        y[y == smallest] = next_smallest
-    if recipe.flaw == "rare class":
-        y[np.flatnonzero(y == y[0])[1:]] = y[(y != y[0]).argmax()]
-    return np.sort(y) if draw(strategies.sometimes(3)) else y
+    labels, classes = np.unique(y, return_inverse=True)
+    require(tests)
+    in_folds = np.array([np.bincount(classes[test], minlength=len(labels)) for test in tests])
+    worst = np.ptp(in_folds, axis=0).argmax()
+    counts, label = in_folds[:, worst].tolist(), labels[worst].item()
+    message = f"rows of a class in each test fold: got {counts} for class {label!r}"
+    expect.that(max(counts) - min(counts) <= 1, message)
 
 
 def splitting_twice_gives_the_same(fit: Fit) -> None:
-    """A splitter with a seed, or without `shuffle`, gives the same folds each time it is used.
+    """A splitter with a seed, or without `shuffle`, gives the same folds whatever it split before.
 
-    Models can only be compared on the same folds.
+    Models can only be compared on the same folds. A splitter that keeps its generator, or the folds
+    of another table, gives others.
     """
     require(not fit.param("shuffle") or fit.param("random_state") is not None)
-    second = fit.again(Scenario(["$setup", "$use_other"], needs_model=True))
-    expect_identical(second, fit, "the second time")
+    require(len(fit["split"]) <= 16)  # More folds only take longer.
+    rows = np.arange(len(fit.X))
+    earlier = {
+        "the second time": rows,
+        "after a longer table": np.append(rows, rows[::2]),
+        "after another table of the same length": np.roll(rows[::-1], 1),
+        "after a shorter table": rows[1:],
+    }
+    for when, kept in earlier.items():
+        other = {name: array[kept] for name, array in fit.case.inputs.items()}
+        steps = ["$setup", "$use_other"]
+        scenario = Scenario(steps, other={} if kept is rows else other, needs_model=True)
+        expect_identical(fit.again(scenario), fit, when)
 
 
 def add_to(kind: Kind) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
+from mlprops import strategies
 from mlprops.engine import expect
 from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit
@@ -16,28 +17,39 @@ from mlprops.engine.outputs import Output
 from mlprops.engine.tolerance import FALSE_ALARM
 from mlprops.engine.verdicts import require
 from mlprops.strategies import Draw, Recipe
-from mlprops.strategies.recipes import MEDIUM, SMALL, TINY
+from mlprops.strategies.recipes import LARGE, MEDIUM, SMALL, TALL, TINY
 
 N_SAMPLES = Parameter("n_samples", 100)
 CLASSES = Output("y", "result[1]", ("rows",))
 FLAWS = ("one row", "empty class")
 
-# Enough to show a spread that is out by a sixth, with no more than our chance of a false alarm.
+# Enough to show a spread that is out by a tenth, with no more than our chance of a false alarm.
 MANY_ROWS = (6000, 12000)
 CUTS = np.arange(-12, 13) / 4
 """Where a distribution is compared with the right one, in standard deviations."""
+
+FINEST_DRAW = 2.0**-22
+"""A generator may make its Gaussian draws in single precision, whatever it adds them to."""
 
 
 def total_rows(draw: Draw, recipe: Recipe) -> int:
     if recipe.flaw == "one row":
         return 1
+    if recipe.size == LARGE:
+        return draw(st.integers(LARGE.rows[0], TALL.rows[1]))
     is_modest = recipe.size in (TINY, SMALL, MEDIUM)
     return draw(st.integers(*(recipe.size.rows if is_modest else MANY_ROWS)))
 
 
+def any_spread(rng: np.random.Generator) -> float:
+    """A standard deviation, from a millionth to thirty."""
+    return float(f"{10 ** rng.uniform(-6, 1.5):.3g}")
+
+
 def uneven_counts(draw: Draw, recipe: Recipe, total: int, classes: int) -> list[int]:
     """A count for each class. They add up to about `total`."""
-    counts = [draw(st.integers(1, 4)) * total // (2 * classes) + 1 for _ in range(classes)]
+    counts: list[int] = draw(strategies.generators()).integers(2 * total, size=classes).tolist()
+    counts = [count // classes + 1 for count in counts]
     if recipe.flaw == "empty class" and classes > 1:
         counts[draw(st.integers(0, classes - 1))] = 0
     return counts
@@ -84,6 +96,35 @@ def furthest_draw(count: int) -> float:
     return math.sqrt(2 * math.log(max(count, 1) / FALSE_ALARM))
 
 
+def expect_gaussian(draws: Array, blur: float, names: list[str]) -> None:
+    """Each column holds independent standard Gaussian draws.
+
+    Their mean square tells the spread best. For n draws it is within 2√(x/n) below one, and
+    2√(x/n) + 2x/n above, but for a chance of exp(-x) on each side (Laurent and Massart).
+    """
+    chances = np.array([math.erfc(-cut / math.sqrt(2)) / 2 for cut in CUTS])
+    expect_shares(draws, CUTS, chances, blur, names)
+    x = math.log(2 * len(names) / FALSE_ALARM) / len(draws)
+    least, most = math.sqrt(max(1 - 2 * math.sqrt(x), 0)), math.sqrt(1 + 2 * math.sqrt(x) + 2 * x)
+    for name, spread in zip(names, np.sqrt((draws**2).mean(axis=0))):
+        message = f"{name}: the root mean square of {len(draws)} is {spread:.3g}, expected 1"
+        expect.that(least - blur <= spread <= most + blur, message)
+
+
+def expect_no_pile_up(values: Array, blur: float, name: str) -> None:
+    """Noisy values hardly ever coincide, as those that were clipped, rounded or reused do.
+
+    `blur` is their rounding error in standard deviations, and so bounds the chance p that one
+    equals another. Some value of n has j twins in its column with a chance below n·(n·p)^j.
+    """
+    twins = len(values) * max(blur, FINEST_DRAW)
+    if 0 < twins < 1 / 2:
+        j = math.ceil(math.log(FALSE_ALARM / values.size, twins))
+        ranked = np.sort(values, axis=0)
+        piled = ranked[j:][ranked[j:] == ranked[:-j]].tolist()
+        expect.that(not piled, f"{name}: over {j} rows have the very same value, {piled[:1]}")
+
+
 def expect_shares(values: Array, cuts: Array, chances: Array, blur: Any, names: list[str]) -> None:
     """In each column of independent draws, the share below each cut is as likely as it should be.
 
@@ -91,8 +132,10 @@ def expect_shares(values: Array, cuts: Array, chances: Array, blur: Any, names: 
     at most exp(-n·KL(s‖p)). `blur` is the rounding error of the values.
     """
     require(len(values))
-    below = (values[..., None] < cuts - blur).mean(axis=0)
-    shares = np.clip(chances, below, (values[..., None] <= cuts + blur).mean(axis=0))
+    ranked = np.sort(values, axis=0).T
+    below = np.array([column.searchsorted(cuts - blur, "left") for column in ranked])
+    up_to = np.array([column.searchsorted(cuts + blur, "right") for column in ranked])
+    shares = np.clip(chances, below / len(values), up_to / len(values))
     divergence = sum(
         s * np.log(np.where(s > 0, s, 1) / p)
         for s, p in ((shares, chances), (1 - shares, 1 - chances))
