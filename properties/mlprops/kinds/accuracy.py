@@ -9,17 +9,16 @@ from hypothesis import strategies as st
 
 from mlprops import strategies
 from mlprops.engine import expect
-from mlprops.engine.case import Case, Input
+from mlprops.engine.case import Array, Case, Input
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import FUNCTION, Kind, Parameter
 from mlprops.engine.outputs import Output
 from mlprops.engine.stress import OFFSETS, TIMESTAMPS, TYPES
 from mlprops.kinds.shared import contract, metrics, tables
 from mlprops.strategies import Draw, Recipe
-from mlprops.strategies.data import own_labels
-
-LOOKALIKES = np.array(["a", "1", "ab", "10", "A", "1.0", "a ", "01", "b", "é", "e", "-1"])
-"""Labels that become equal if they are cut to one width, tidied or parsed."""
+from mlprops.strategies.categories import LONG_PREFIX, LOOKALIKES
+from mlprops.strategies.data import MOST_CLASSES, own_labels
+from mlprops.strategies.recipes import WITH_HUGE
 
 metric = Kind(
     "accuracy",
@@ -35,6 +34,8 @@ metric = Kind(
     # Labels may be identifiers: large numbers that differ by one.
     stresses=[stress.on("labels") for stress in (TIMESTAMPS, *OFFSETS, *TYPES)],
     flaws=("one row", "one class", "all right", "all wrong", *["column against vector"] * 2),
+    sizes=WITH_HUGE,
+    repeats=2,
 )
 
 
@@ -46,14 +47,11 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
         names, truth = np.unique(own_labels(recipe), return_inverse=True)
     else:
         rows = 1 if recipe.flaw == "one row" else draw(st.integers(*recipe.size.rows))
-        count = draw(st.sampled_from([2, 2, 3, 4, 6, 12]))
-        names = np.arange(count) + 0.0
-        names = names if recipe.stressed else draw(strategies.named(np.arange(count)))
-        present = 1 if recipe.flaw == "one class" else draw(st.sampled_from([count, count, 2]))
-        truth = rng.integers(present, size=rows)
-        is_alike = not recipe.stressed and draw(strategies.sometimes(6))
-        names = LOOKALIKES if is_alike else rng.permutation(names)
-    share_wrong = draw(st.sampled_from([0.1, 0.3, 0.5, 0.9]))
+        names = rng.permutation(_names(draw, recipe))
+        present = draw(st.sampled_from([len(names), len(names), 2]))
+        truth = rng.integers(1 if recipe.flaw == "one class" else present, size=rows)
+        truth = truth if recipe.order == "drawn" else np.sort(truth)
+    share_wrong = draw(st.sampled_from([0.01, 0.1, 0.3, 0.5, 0.9]))
     share_wrong = {"all right": 0, "all wrong": 1}.get(recipe.flaw, share_wrong)
     slips = rng.integers(1, max(len(names), 2), len(truth)) * (rng.random(len(truth)) < share_wrong)
     # Through lists, so that each array of strings is only as wide as its own longest.
@@ -64,11 +62,22 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     name = draw(st.sampled_from(list(case)))
     if recipe.flaw == "column against vector":
         case[name] = case[name][:, None]
-    elif names.dtype.kind == "i" and not recipe.table and draw(strategies.sometimes(5)):
+    elif names.dtype.kind in "bi" and not recipe.table and draw(strategies.sometimes(5)):
         case[name] = case[name].astype(float)
     if draw(strategies.sometimes(3)):
-        case["sample_weight"] = draw(strategies.weights(len(truth)))
+        case["sample_weight"] = metrics.weights(draw, len(truth))
     return case
+
+
+def _names(draw: Draw, recipe: Recipe) -> Array:
+    classes = np.arange(draw(st.sampled_from([2, 2, 3, 4, 6, 12, MOST_CLASSES])))
+    if recipe.stressed:
+        return classes + 0.0
+    if draw(strategies.sometimes(5)):
+        return np.char.add(draw(st.sampled_from(["", "", LONG_PREFIX])), LOOKALIKES)
+    if len(classes) == 2 and draw(strategies.sometimes(5)):
+        return classes.astype(bool)
+    return draw(strategies.named(classes))
 
 
 @metric.valid

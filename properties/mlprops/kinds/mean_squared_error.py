@@ -10,6 +10,7 @@ from mlprops.engine import expect, tolerance
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import FUNCTION, Kind
 from mlprops.kinds.shared import contract, metrics
+from mlprops.strategies.recipes import WITH_HUGE
 
 metric = Kind(
     "mean-squared-error",
@@ -21,6 +22,8 @@ metric = Kind(
     steps=FUNCTION,
     stresses=metrics.STRESSES,
     flaws=metrics.FLAWS,
+    sizes=WITH_HUGE,
+    repeats=2,
 )
 metric.cases(metrics.cases)
 metric.valid(metrics.is_valid)

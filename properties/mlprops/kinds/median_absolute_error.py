@@ -8,10 +8,11 @@ import numpy as np
 
 from mlprops.engine import expect
 from mlprops.engine.case import Array
-from mlprops.engine.fit import Fit
+from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import FUNCTION, Convention, Kind
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, metrics
+from mlprops.strategies.recipes import WITH_HUGE
 
 metric = Kind(
     "median-absolute-error",
@@ -26,19 +27,25 @@ metric = Kind(
     steps=FUNCTION,
     stresses=metrics.STRESSES,
     flaws=metrics.FLAWS,
+    sizes=WITH_HUGE,
+    repeats=2,
 )
 metric.cases(metrics.cases)
 metric.valid(metrics.is_valid)
 metric.degenerate(metrics.is_degenerate)
 
 
+@once
 def medians(fit: Fit) -> tuple[Array, Array]:
     """For each output, the least and the greatest error with half the weight on either side."""
     errors = abs(metrics.errors(fit.case))
     order = errors.argsort(axis=0)
     errors, below = np.take_along_axis(errors, order, axis=0), fit.weights[order].cumsum(axis=0)
     outputs, half = np.arange(errors.shape[1]), fit.weights.sum() / 2
-    return errors[(below < half).sum(axis=0), outputs], errors[(below <= half).sum(axis=0), outputs]
+    # Rounding decides whether weights like 0.1 + 0.2 and 0.3 are a tie.
+    doubt = fit.rounding(half) if "sample_weight" in fit.case.inputs else 0
+    lower, upper = (below < half - doubt).sum(axis=0), (below <= half + doubt).sum(axis=0)
+    return errors[lower, outputs], errors[upper, outputs]
 
 
 @metric.unique("score")
@@ -77,6 +84,25 @@ def ignores_the_worst_error(fit: Fit) -> None:
     y_pred[worst] -= np.copysign(16, errors[worst])
     worse = fit.again(y_pred=y_pred.reshape(fit.y_pred.shape))["score"]
     expect.close(worse, fit["score"], within=2 * score_tolerance(fit), what="score afterwards")
+
+
+@metric.invariant(groups=("definition",), costly=True)
+def weightless_rows_do_not_count(fit: Fit) -> None:
+    """A row of weight zero might as well not be there.
+
+    That holds whichever median is taken at a tie, so the error of such a row is never one of the
+    two in the middle.
+    """
+    fit.require_inputs("sample_weight")
+    # Every other row in order of error, and an even count: the middle two have one between them.
+    kept = abs(metrics.errors(fit.case))[:, 0].argsort()[::2]
+    kept = np.sort(kept[: len(kept) // 2 * 2])
+    require(len(kept))
+    mask = np.isin(np.arange(len(fit.y_true)), kept).astype(float)
+    masked = fit.again(sample_weight=mask)["score"]
+    alone = fit.again(y_true=fit.y_true[kept], y_pred=fit.y_pred[kept], sample_weight=mask[kept])
+    within = 2 * metrics.combined(fit, metrics.error_tolerance(fit))
+    expect.close(masked, alone["score"], within=within, what="score with rows of weight zero")
 
 
 contract.add_to(metric)

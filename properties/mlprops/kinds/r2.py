@@ -16,6 +16,7 @@ from mlprops.engine.outputs import Output
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, metrics
 from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.recipes import WITH_HUGE
 
 FOR_A_CONSTANT = {"1-or-0": (1.0, 0.0), "nan-or-inf": (np.nan, -np.inf), "nan": (np.nan, np.nan)}
 """The score of a constant target that is predicted exactly, and of one that is not."""
@@ -48,6 +49,8 @@ metric = Kind(
     steps=FUNCTION,
     stresses=metrics.STRESSES,
     flaws=(*metrics.FLAWS, "constant table", "constant table"),
+    sizes=WITH_HUGE,
+    repeats=2,
 )
 metric.valid(metrics.is_valid)
 metric.degenerate(metrics.is_degenerate)
@@ -58,10 +61,11 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     if recipe.stressed and draw(strategies.sometimes(6)):
         recipe = replace(recipe, flaw="constant table")
     case = metrics.cases(draw, recipe)
-    if case.get("multioutput") == "uniform_average" and draw(strategies.sometimes(2)):
+    if isinstance(case.get("multioutput"), str) and draw(strategies.sometimes(3)):
         case["multioutput"] = "variance_weighted"
-    if recipe.flaw == "constant table" and draw(strategies.sometimes(4)):
-        case["y_pred"] = case["y_true"].copy()
+    if recipe.flaw == "constant table" and draw(strategies.sometimes(3)):
+        counted = case.get("sample_weight", np.ones(len(case["y_true"]))) > 0
+        case["y_pred"] = np.where(counted, case["y_true"].T, case["y_pred"].T).T.copy()
     return case
 
 
@@ -105,7 +109,10 @@ def explained(fit: Fit) -> Explained:
 def overall(fit: Fit) -> tuple[Any, Any]:
     """The right score and its tolerance, put together as `multioutput` says."""
     _, variance, varies, blur, scores, within = explained(fit)
-    if fit.case.params.get("multioutput") != "variance_weighted":
+    multioutput = fit.case.params.get("multioutput")
+    if isinstance(multioutput, list) and not all(multioutput) and not np.isfinite(scores).all():
+        return 0.0, np.inf  # An undefined score of weight zero may be left out, or spread.
+    if multioutput != "variance_weighted":
         return metrics.combined(fit, scores), metrics.combined(fit, within)
     if not varies.all():  # The errors on a constant output may count, or have weight zero.
         return 0.0, np.inf
@@ -116,7 +123,8 @@ def overall(fit: Fit) -> tuple[Any, Any]:
 
 
 def involves_a_constant(fit: Fit) -> Any:
-    return metrics.combined(fit, 1.0 - explained(fit).varies) > 0
+    is_constant = ~explained(fit).varies
+    return is_constant if fit.case.params.get("multioutput") == "raw_values" else is_constant.any()
 
 
 @metric.unique("score")
