@@ -8,10 +8,10 @@ import numpy as np
 
 from mlprops.engine import expect
 from mlprops.engine.case import Array
-from mlprops.engine.fit import Fit, once
+from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import Output, method
-from mlprops.engine.verdicts import require
+from mlprops.engine.verdicts import Violation, require
 from mlprops.kinds.shared import contract, encoders, tables
 
 encoder = Kind(
@@ -26,8 +26,10 @@ encoder = Kind(
     ],
     parameters=[
         encoders.CATEGORIES,
-        Parameter("drop", None, (None, None, "first", "if_binary"), absent=[None]),
-        Parameter("handle_unknown", "error", ("error", "ignore"), absent=["error", "ignore"]),
+        Parameter("drop", None, (None, "first", "if_binary"), absent=[None]),
+        Parameter(
+            "handle_unknown", "error", ("error", "ignore", "ignore"), absent=["error", "ignore"]
+        ),
         Parameter("sparse_output", True, (True, False, False)),
     ],
     conventions=[
@@ -42,20 +44,11 @@ encoder = Kind(
     ],
     stresses=encoders.STRESSES,
     flaws=encoders.FLAWS,
+    sizes=encoders.SIZES,
 )
 encoder.cases(encoders.cases)
 encoder.valid(encoders.declares_its_values)
 encoder.degenerate(encoders.is_degenerate)
-
-
-@once
-def codes(fit: Fit) -> tuple[Array, Array]:
-    """Every row that was encoded, and its codes."""
-    answered = fit.answered("transform")
-    widths = {fit[key].shape[1] for key, _ in answered}
-    require(len(widths) == 1)
-    rows = np.concatenate([rows for _, rows in answered])
-    return rows, np.concatenate([fit[key] for key, _ in answered])
 
 
 def indicators(fit: Fit, column: Array, categories: list[object]) -> Array:
@@ -83,7 +76,7 @@ def entries_are_zero_or_one(fit: Fit) -> None:
     A row either has a category or has not.
     """
     for key, _ in fit.answered("transform"):
-        expect.equal(fit[key], np.clip(np.round(fit[key]), 0, 1), what=key)
+        expect.equal(fit[key], (fit[key] > 0.5).astype(float), what=key)
 
 
 @encoder.invariant
@@ -94,7 +87,8 @@ def rows_sum_to_one_a_feature(fit: Fit) -> None:
     """
     require(fit.param("drop") is None)
     for key, rows in fit.answered("transform"):
-        known = encoders.seen(fit.case, rows) | (fit.convention("unseen") == "own-column")
+        known = encoders.among(encoders.known_categories(fit), rows)
+        known |= fit.convention("unseen") == "own-column"
         expect.equal(fit[key].sum(axis=1), known.sum(axis=1), what=f"row sums of {key}")
 
 
@@ -105,8 +99,8 @@ def one_column_a_category(fit: Fit) -> None:
     `drop` takes away one column of a feature. So equal values get equal codes, different values
     different ones, and an unseen value never gets a seen one's column. Their order is free.
     """
-    rows, encoded = codes(fit)
-    features = encoders.categories(fit.case)
+    rows, encoded, _ = encoders.encoded(fit)
+    features = encoders.known_categories(fit)
     blocks = [indicators(fit, *feature) for feature in zip(rows.T, features)]
     dropping = [block for block, known in zip(blocks, features) if drops_one(fit, known)]
     width = sum(map(len, blocks)) - len(dropping)
@@ -117,11 +111,11 @@ def one_column_a_category(fit: Fit) -> None:
     unused = Counter(marks.tobytes() for block in blocks for marks in block)
     for number, column in enumerate(encoded.T != 0):
         unused[column.tobytes()] -= 1
-        expect.that(
-            unused[column.tobytes()] >= 0,
-            f"transform: column {number} is {column[:20].astype(int).tolist()} down the queries "
-            "and then X, which marks no category that lacks a column",
-        )
+        if unused[column.tobytes()] < 0:
+            raise Violation(
+                f"transform: column {number} is {column[:20].astype(int).tolist()} down the "
+                "queries and then X, which marks no category that lacks a column"
+            )
     candidates = [{marks.tobytes() for marks in block} for block in dropping]
     expect.that(
         _can_be_shared_out(list(unused.elements()), candidates),
@@ -171,7 +165,19 @@ def output_is_sparse_as_asked(fit: Fit) -> None:
     expect.equal(bool(fit["is sparse"]), fit.param("sparse_output"), what="result is sparse")
 
 
+@encoder.invariant(groups=("edge-cases", "numerics"))
+def ignored_value_does_not_come_back(fit: Fit) -> None:
+    """With `handle_unknown="ignore"`, an unseen value does not come back as a category.
+
+    Its block is all zeros, which is no category's code unless one was dropped. An `argmax` takes
+    it for the first.
+    """
+    require(fit.takes("handle_unknown") and fit.param("handle_unknown") == "ignore")
+    is_whole = np.array([not drops_one(fit, known) for known in encoders.known_categories(fit)])
+    encoders.expect_no_category_back(fit, ~encoders.known_queries(fit) & is_whole)
+
+
 encoder.invariant(encoders.categories_are_listed)
 encoder.invariant(encoders.inverse_restores_the_input)
-encoder.invariant(groups=("edge-cases",))(encoders.unseen_value_is_refused)
+encoder.invariant(groups=("edge-cases", "numerics"))(encoders.unseen_value_is_refused)
 contract.add_to(encoder)

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from mlprops.engine import expect
-from mlprops.engine.case import Array, Case
+from mlprops.engine.case import Case
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import method
@@ -21,7 +21,7 @@ TREATMENTS = ("error", "use_encoded_value")
 
 def has_only_known_values(fit: Fit) -> bool:
     """An unseen value may be encoded as NaN."""
-    return bool(encoders.seen(fit.case, fit.queries).all())
+    return not encoders.has_unseen_values(fit.case)
 
 
 encoder = Kind(
@@ -47,7 +47,8 @@ encoder = Kind(
         ),
     ],
     stresses=encoders.STRESSES,
-    flaws=(*encoders.FLAWS, *["unseen values"] * 4),
+    flaws=encoders.FLAWS,
+    sizes=encoders.SIZES,
 )
 encoder.valid(encoders.declares_its_values)
 encoder.degenerate(encoders.is_degenerate)
@@ -58,7 +59,8 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     case = encoders.cases(draw, recipe)
     if recipe.params["handle_unknown"] == "use_encoded_value":
         most = max(map(len, encoders.categories(Case({"X": case["X"]}, case))))
-        case["unknown_value"] = draw(st.sampled_from([-1, -1, -2, np.nan, most, most + 1000]))
+        values = [-1, -1, -2, -999, np.nan, np.nan, most, most + 1, most + 1000, 100_000]
+        case["unknown_value"] = draw(st.sampled_from(values))
     return case
 
 
@@ -79,17 +81,9 @@ def transform_tolerance(fit: Fit) -> float:
 
 
 @once
-def encoded(fit: Fit) -> tuple[Array, Array, Array]:
-    """Every row that was encoded, its codes, and which of its values are known categories."""
-    answered = fit.answered("transform")
-    rows = np.concatenate([rows for _, rows in answered])
-    return rows, np.concatenate([fit[key] for key, _ in answered]), encoders.seen(fit.case, rows)
-
-
-@once
 def code_books(fit: Fit) -> list[list[tuple[Any, float]]]:
     """For each column, the distinct pairs of a known value and a code that it was given."""
-    rows, codes, known = encoded(fit)
+    rows, codes, known = encoders.encoded(fit)
     return [
         list(dict.fromkeys(zip(values[kept].tolist(), numbers[kept].tolist())))
         for values, numbers, kept in zip(rows.T, codes.T, known.T)
@@ -128,7 +122,7 @@ def codes_are_consecutive(fit: Fit) -> None:
     They serve as indices, into an embedding or a table of counts. Their order is free.
     """
     first = int(fit.convention("start"))
-    for column, (book, known) in enumerate(zip(code_books(fit), encoders.categories(fit.case))):
+    for column, (book, known) in enumerate(zip(code_books(fit), encoders.known_categories(fit))):
         last = first + len(known) - 1
         for value, code in book:
             expect.that(
@@ -159,25 +153,23 @@ def codes_follow_the_listed_order(fit: Fit) -> None:
     expect_codes_in_order(fit, fit["categories_"])
 
 
-@encoder.invariant(groups=("edge-cases",))
+@encoder.invariant(groups=("edge-cases", "numerics"))
 def unseen_value_gets_no_known_code(fit: Fit) -> None:
     """An unseen value never gets a category's code, and never comes back as a category.
 
     It would pass for that category. As an index, -1 means the last one.
     """
-    rows, codes, known = encoded(fit)
-    first, categories = int(fit.convention("start")), encoders.categories(fit.case)
+    rows, codes, known = encoders.encoded(fit)
+    first, categories = int(fit.convention("start")), encoders.known_categories(fit)
     for row, column in np.argwhere(~known):
         value, code = rows[row, column].item(), codes[row, column]
         is_taken = code % 1 == 0 and 0 <= code - first < len(categories[column])
         expect.that(not is_taken, f"transform: the unseen {value!r} gets the known code {code}")
-        if fit.has("inverse_transform"):
-            back = fit["inverse_transform"].item(row, column)
-            message = f"inverse_transform: the unseen {value!r} comes back as {back!r}"
-            expect.that(back not in categories[column], message)
+    if fit.has("inverse_transform"):
+        encoders.expect_no_category_back(fit, ~encoders.known_queries(fit))
 
 
-@encoder.invariant(groups=("edge-cases",))
+@encoder.invariant(groups=("edge-cases", "numerics"))
 def unseen_value_is_encoded_as_asked(fit: Fit) -> None:
     """With `handle_unknown="use_encoded_value"`, an unseen value gets `unknown_value`.
 
@@ -185,14 +177,15 @@ def unseen_value_is_encoded_as_asked(fit: Fit) -> None:
     """
     asked = fit.param("unknown_value")
     require(asked is not None)
-    codes, unseen = fit["transform"], ~encoders.seen(fit.case, fit.queries)
-    if np.isnan(asked):
-        expect.equal(np.isnan(codes), True, what="transform is NaN", where=unseen)
-    else:
-        expect.equal(codes, asked, what="transform", where=unseen)
+    for key, rows in fit.answered("transform"):
+        unseen = ~encoders.among(encoders.known_categories(fit), rows)
+        if np.isnan(asked):
+            expect.equal(np.isnan(fit[key]), True, what=f"{key} is NaN", where=unseen)
+        else:
+            expect.equal(fit[key], asked, what=key, where=unseen)
 
 
 encoder.invariant(encoders.categories_are_listed)
 encoder.invariant(encoders.inverse_restores_the_input)
-encoder.invariant(groups=("edge-cases",))(encoders.unseen_value_is_refused)
+encoder.invariant(groups=("edge-cases", "numerics"))(encoders.unseen_value_is_refused)
 contract.add_to(encoder)

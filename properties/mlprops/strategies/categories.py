@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from mlprops.engine.case import Array
 from mlprops.strategies.data import generators, ordinary_recipes, sometimes, tables
-from mlprops.strategies.recipes import Draw, Recipe
+from mlprops.strategies.recipes import MEDIUM, TALL, Draw, Recipe
 
 WORDS = np.array(["red", "a", "ab", "Red", "10", "9", "light blue", "é", "b", "nan", "a_b", "abc"])
 LOOKALIKES = np.array(["1", "1.0", "01", "a", "A", "a ", " a", "e", "é", "a b", "a_b", "a,b"])
@@ -26,13 +26,13 @@ def categorical(draw: Draw, recipe: Recipe | None = None) -> Array:
     rows, columns = X.shape
     ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T])
     ranks %= rng.choice(FEW, columns)
-    if not recipe.flaw and rows > 20 and draw(st.booleans()):
-        column = rng.integers(columns)
-        if rows < 4 * MOST_CATEGORIES and draw(st.booleans()):  # As in a column of names.
-            ranks = ranks[: 2 * MOST_CATEGORIES]
-            ranks[:, column] = rng.permutation(len(ranks)) % MOST_CATEGORIES
-        else:  # A category that only the last row has.
-            ranks[-1, column] = ranks[:, column].max() + 1
+    column = rng.integers(columns)
+    share_with_names = 0.6 if TALL.rows[0] <= rows <= TALL.rows[1] else 0.15
+    if MEDIUM.rows[0] <= rows <= TALL.rows[1] and rng.random() < share_with_names:
+        ranks = ranks[: MOST_CATEGORIES + 50]  # A column of names, in which few values recur.
+        ranks[:, column] = rng.permutation(len(ranks)) % MOST_CATEGORIES
+    elif not recipe.flaw and rng.random() < 0.3:  # A category that only the last row has.
+        ranks[-1, column] = ranks[:, column].max() + 1
 
     sorts = ["floats"] if recipe.stressed else ["counts", "integers", "floats", "words", "words"]
     sort, count = draw(st.sampled_from(sorts)), ranks.max() + 1
