@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from hypothesis import strategies as st
 
 from mlprops import strategies
 from mlprops.engine import expect
@@ -16,6 +17,7 @@ from mlprops.kinds.shared import classifiers, contract, neighbours, tables
 from mlprops.kinds.shared.classifiers import expect_among, membership, probabilities
 from mlprops.kinds.shared.compare import exactly_where
 from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.data import MOST_CLASSES
 
 knn = Kind(
     "knn-classifier",
@@ -30,6 +32,7 @@ knn = Kind(
     ],
     parameters=neighbours.PARAMETERS,
     flaws=classifiers.FLAWS_WITH_LABELS,
+    sizes=neighbours.SIZES,
 )
 knn.valid(neighbours.has_that_many_rows)
 knn.degenerate(tables.is_degenerate)
@@ -38,7 +41,15 @@ knn.degenerate(tables.is_degenerate)
 @knn.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     case = neighbours.cases(draw, recipe)
-    return case | {"y": draw(strategies.labels(case["X"], recipe))}
+    if recipe.table or recipe.flaw == "one class" or draw(strategies.sometimes(4)):
+        return case | {"y": draw(strategies.labels(case["X"], recipe))}
+    # With labels at random the votes are close, so one wrong neighbour or weight changes them.
+    rows = len(case["X"])
+    count = draw(st.sampled_from([2, 2, 3, 3, 4, 12]))
+    if rows > MOST_CLASSES and draw(strategies.sometimes(3)):
+        count, case["queries"] = MOST_CLASSES, case["queries"][-8:]
+    classes = draw(strategies.generators()).permutation(rows) % count
+    return case | {"y": draw(strategies.named(classes))}
 
 
 @once
@@ -48,7 +59,7 @@ def possible_winners(fit: Fit) -> Array:
     votes, tied = near.weight @ membership(fit), near.tied @ membership(fit)
     seats, weight, doubt = (a[:, None] for a in (near.open_seats, near.tied_weight, near.doubt))
     winners = np.zeros(votes.shape, bool)
-    for candidate in range(votes.shape[1]):
+    for candidate in np.flatnonzero((near.sure | near.tied).any(axis=0) @ membership(fit)):
         # Seat as many of its own as possible. The other seats must go to rivals that stay behind.
         own = np.minimum(tied[:, [candidate]], seats)
         lead = votes[:, [candidate]] + own * weight + doubt - votes

@@ -32,6 +32,7 @@ knn = Kind(
     parameters=neighbours.PARAMETERS,
     stresses=averages.STRESSES,
     flaws=averages.FLAWS_WITH_TARGETS,
+    sizes=neighbours.SIZES,
 )
 knn.valid(neighbours.has_that_many_rows)
 knn.degenerate(tables.is_degenerate)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from hypothesis import strategies as st
 
 from mlprops import strategies
 from mlprops.engine import expect
@@ -16,21 +15,43 @@ from mlprops.engine.outputs import Output
 from mlprops.engine.tolerance import is_clear
 from mlprops.engine.verdicts import require
 from mlprops.strategies import Draw, Recipe
+from mlprops.strategies.recipes import BROAD, LARGE, MANY_QUERIES, MEDIUM, SMALL, TALL, TINY
+from mlprops.strategies.varied import LONG, TALL_AND_BROAD
 
 NAMES = ("knn", "k neighbors", "k neighbours", "nearest neighbor", "nearest neighbour", "k nearest")
+WEIGHTS = ("uniform", "distance")
 PARAMETERS = [
     Parameter("n_neighbors", 5, absent=[5, *range(1, 5), *range(6, 21)]),
-    Parameter("weights", "uniform", ("uniform", "distance"), absent=["uniform", "distance"]),
-    Parameter("p", 2, (2, 2, 1, 3), absent=[2, 1]),
+    Parameter("weights", "uniform", (*WEIGHTS, WEIGHTS[1]), absent=WEIGHTS),
+    Parameter("p", 2, (2, 2, 2, 1, 1, 3, 1.5, 4.0), absent=[2, 1]),
 ]
 KNEIGHBORS = Output("kneighbors", "model.kneighbors(queries)", ("pair", "queries", "neighbours"))
+SIZES = (
+    *[TINY] * 4,
+    # A label alone says little, so small tables get more queries than usual.
+    *[SMALL._replace(queries=(16, 40))] * 9,
+    *[MEDIUM._replace(queries=(16, 40))] * 7,
+    *(LARGE, TALL, LONG._replace(queries=(3, 8)), BROAD, TALL_AND_BROAD, MANY_QUERIES),
+)
+RECALLED = 20
 
 
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     """Everything but `y`."""
-    X = draw(strategies.tables(recipe))
-    k = draw(st.sampled_from([1, 2, 3, 4, 5, 6, draw(st.integers(1, min(len(X), 300)))]))
-    return {"X": X, "queries": draw(strategies.queries(X, recipe)), "n_neighbors": min(k, len(X))}
+    X, rng = draw(strategies.tables(recipe)), draw(strategies.generators())
+    if len(X) > MEDIUM.rows[1] and not (recipe.table or recipe.flaw) and rng.random() < 3 / 4:
+        X = X + rng.integers(1024, size=X.shape) / 1024  # Among many ties any answer is valid.
+    queries = draw(strategies.queries(X, recipe))
+    if len(queries) > 2 and not recipe.table:
+        queries[-1] = X[-1]  # A search in blocks goes wrong in the last one.
+    several, many = (rng.integers(min(len(X), most)) + 1 for most in (30, 300))
+    # With fewer than three neighbours, the nearest wins whatever the weights.
+    fewest = [3, 4] if recipe.params["weights"] == "distance" else [1, 2]
+    k = int(rng.choice([*fewest, 1, 2, 3, 4, 5, 5, 6, 7, several, several, many]))
+    case = {"X": X, "queries": queries, "n_neighbors": min(k, len(X))}
+    if recipe.stressed and recipe.params["p"] > 3:
+        case["p"] = 2.5  # At extreme scales a higher power leaves float32's range.
+    return case
 
 
 def has_that_many_rows(case: Case) -> bool:
@@ -79,9 +100,9 @@ def neighbours(fit: Fit) -> Neighbours:
     k = fit.param("n_neighbors")
     distance, within = distances(fit, fit.queries, fit.X, fit.param("p"))
     low, high = distance - within, distance + within
-    rivals = np.sort(np.column_stack([low, np.full(len(low), np.inf)]))[:, k, None]
+    rivals = np.partition(np.column_stack([low, np.full(len(low), np.inf)]), k)[:, k, None]
     sure = high < rivals
-    tied = ~sure & (low <= np.sort(high)[:, k - 1, None])
+    tied = ~sure & (low <= np.partition(high, k - 1)[:, k - 1, None])
     open_seats = k - sure.sum(axis=1)
     tied &= open_seats[:, None] > 0
 
@@ -126,10 +147,11 @@ def one_neighbour_recalls_the_training_rows(fit: Fit) -> None:
 
     Nothing is nearer to it than itself.
     """
-    rows = fit.X[-50:]
+    rows = fit.X[-RECALLED:]
     distance, within = distances(fit, rows, fit.X, fit.param("p"))
     distinct = (distance <= 2 * within.max(axis=1, keepdims=True)).sum(axis=1) == 1
     require(distinct.any())
     recalled = fit.again(queries=rows, n_neighbors=1)["predict"]
-    within = fit.rounding(fit.y[-50:]) if fit.y.dtype.kind == "f" else np.zeros(len(rows))
-    expect.close(recalled, fit.y[-50:], within=within, what="predict", where=distinct)
+    own = fit.y[-RECALLED:]
+    within = fit.rounding(own) if fit.y.dtype.kind == "f" else np.zeros(len(rows))
+    expect.close(recalled, own, within=within, what="predict", where=distinct)
