@@ -49,7 +49,7 @@ bayes = Kind(
         Parameter(
             "var_smoothing",
             1e-9,
-            (1e-9, 1e-9, 1e-9, 0.0, 0.01, 0.5),
+            (1e-9, 1e-9, 0.0, 0.0, 1e-4, 0.01, 0.5, 3.0),
             absent=[1e-9, 0.0, 1e-6, 1e-8, 1e-10, 1e-12, 1e-7, 1e-5, 1e-4, 1e-3, 1e-2],
         ),
     ],
@@ -83,7 +83,7 @@ def every_class_counts(case: Case) -> bool:
 @bayes.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = draw(strategies.tables(recipe))
-    y = draw(strategies.labels(X, recipe))
+    y = draw(strategies.labels(X, recipe, most=40))
     classes, numbers = np.unique(y, return_inverse=True)
     if recipe.flaw == "column that tells the class" and not recipe.table:
         X[:, 0] = numbers
@@ -92,16 +92,26 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
         # Between two rows, and perhaps far out along one column, classes can be exactly tied.
         case["queries"][0] = (X[0] + X[-1]) / 2
         case["queries"][0, np.ptp(X, axis=0).argmin()] += draw(st.sampled_from([0, 100, 10_000]))
-    if draw(strategies.sometimes(6)):
-        case["sample_weight"] = draw(strategies.weights(len(X), whole=True))
-    params: dict[str, Any] = {}
+    if not recipe.table and X.shape[1] < 100:
+        case["queries"] = np.vstack([case["queries"], _across_a_boundary(X, numbers)])
     if draw(strategies.sometimes(4)):
+        weights = draw(strategies.weights(len(X)))
+        is_weightless = np.bincount(numbers, weights)[numbers] == 0
+        case["sample_weight"] = np.where(is_weightless, weights.max(), weights)
+    params: dict[str, Any] = {}
+    if draw(strategies.sometimes(3)):
         shares = draw(strategies.weights(len(classes), whole=True)) ** 2
         params["priors"] = (shares / shares.sum()).tolist()
     # Smoothing is switched off only where that leaves every class a density.
     if recipe.stressed or is_constant_in_a_class(Case(case)):
         params["var_smoothing"] = recipe.params["var_smoothing"] or 1e-9
     return case | params
+
+
+def _across_a_boundary(X: Array, numbers: Array) -> Array:
+    """Steps from a row to one of another class, so that `predict` alone shows where they meet."""
+    start, end = X[0], X[(numbers != numbers[0]).argmax()]
+    return np.asarray(start + np.arange(1, 16)[:, None] / 16 * (end - start))
 
 
 @bayes.unique("predict")
