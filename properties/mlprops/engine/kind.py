@@ -93,6 +93,7 @@ class Kind:
         sizes: The size classes to deal out.
         repeats: How many times the usual number of cases it gets, if they are cheap.
         max_rows: The most rows that its invariants can judge in good time.
+        rerun_rows: The most rows of a drawn case on which costly invariants run the target again.
     """
 
     def __init__(
@@ -112,6 +113,7 @@ class Kind:
         sizes: Sequence[Size] = SIZES,
         repeats: int = 1,
         max_rows: int | None = None,
+        rerun_rows: int | None = None,
     ) -> None:
         self.name, self.sklearn, self.aliases = name, sklearn, aliases
         self.inputs = {spec.name: spec for spec in inputs}
@@ -120,6 +122,7 @@ class Kind:
         self.conventions = {convention.name: convention for convention in conventions}
         self.steps, self.stresses, self.flaws, self.max_rows = steps, stresses, flaws, max_rows
         self.supplied, self.size_classes, self.repeats = supplied, sizes, repeats
+        self.rerun_rows = rerun_rows
         self.has_model = any(step.startswith("model =") for step in steps)
         self.is_fitted = any(step.startswith("model.fit(") for step in steps)
         self.invariants: dict[str, Invariant] = {}

@@ -137,13 +137,15 @@ class Trial:
         if not wanted:
             return None
         fit, outcomes, lost = judge.fit(case), [], 0
+        most = self.kind.rerun_rows if self.options.data is None else None
+        is_long = most and self.kind.sizes(case.inputs)["rows"] > most
         for invariant, group in wanted:
             if (
                 invariant.costly
                 and zlib.crc32(f"{invariant.name}{case.seed}".encode()) % COSTLY_SHARE
             ):
                 continue
-            if invariant.costly and losses(fit):
+            if invariant.costly and (is_long or losses(fit)):
                 continue
             judged_case, outcome = case, judge.outcome(invariant, fit)
             if outcome.status == "violated" and case.calm and group != "contract":
