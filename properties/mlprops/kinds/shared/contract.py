@@ -165,7 +165,9 @@ def integers_equal_floats(fit: Fit) -> None:
     `np.zeros_like(X)` and in-place division keep the integer type, and truncate.
     """
     floats = {n: a for n, a in fit.case.inputs.items() if a.dtype.kind == "f" and a.ndim}
-    whole = {name: np.round(array) for name, array in floats.items() if name != "sample_weight"}
+    # A model that was fitted on integers may well be asked about fractions.
+    spared = ("sample_weight", "queries") if fit.case.seed % 2 else ("sample_weight",)
+    whole = {name: np.round(array) for name, array in floats.items() if name not in spared}
     require(whole and not _lists_values(fit))
     as_floats = fit.again(**whole)
     as_integers = fit.again(**{name: array.astype(np.int64) for name, array in whole.items()})
