@@ -81,19 +81,25 @@ class Trial:
         judge.unsupported = probe.unsupported_types(judge, self.fits)
         if judge.unsupported:
             self._judge_all(spread, lambda: None)
-        if any(len(options) > 1 for options in unknowns.values()):
+        # One wrong guess can fill the evidence with its failures, and hide a second.
+        is_open = any(len(options) > 1 for options in unknowns.values())
+        if is_open and self._try_other_guesses(unknowns, spread):
             self._try_other_guesses(unknowns, spread)
 
-    def _try_other_guesses(self, unknowns: dict[str, Sequence[Any]], spread: Mapper) -> None:
+    def _try_other_guesses(self, unknowns: dict[str, Sequence[Any]], spread: Mapper) -> bool:
+        """Whether a better guess was found."""
         judge, tallies, fits = self.judge, self.tallies, self.fits
-        first = judge.conventions | judge.unspoken
-        guess = probe.best_guess(unknowns, copy.copy(judge).assume, self._evidence())
-        if guess != first:
-            judge.assume(guess)
-            self._judge_all(spread, lambda: None)
-            if _failures(self.tallies) >= _failures(tallies):
-                judge.assume(first)
-                self.tallies, self.fits = tallies, fits
+        first, evidence = judge.conventions | judge.unspoken, self._evidence()
+        guess = probe.best_guess(unknowns, copy.copy(judge).assume, evidence) if evidence else first
+        if guess == first:
+            return False
+        judge.assume(guess)
+        self._judge_all(spread, lambda: None)
+        if _failures(self.tallies) < _failures(tallies):
+            return True
+        judge.assume(first)
+        self.tallies, self.fits = tallies, fits
+        return False
 
     def _unknowns(self) -> dict[str, Sequence[Any]]:
         """The conventions and parameters that are left to probe, each with its candidates."""
