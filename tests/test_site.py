@@ -148,6 +148,11 @@ def test_animation_steps(page, address, kind):
     expect(stepper.get_by_role("button", name="Next")).to_be_disabled()
 
 
+def test_every_snippet_was_included(site):
+    texts = {path: path.read_text(encoding="utf-8") for path in site.rglob("*.html")}
+    assert [path for path, text in texts.items() if "--8" in re.sub("<.*?>", "", text)] == []
+
+
 def test_figures_follow_the_theme(page, address):
     page.goto(f"{address}algorithms/pca/")
     label = page.locator(".panel text").first
