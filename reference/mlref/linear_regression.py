@@ -41,7 +41,7 @@ class LinearRegression(RegressorMixin, BaseEstimator):
 
         # At equal lengths, a column in small units is not mistaken for rounding error.
         length = np.hypot.reduce(R_x)
-        per_length = np.divide(1, length, out=np.zeros_like(length), where=length > 0)
+        per_length = 1 / np.where(length > 0, length, np.inf)
         U, s, Vt = np.linalg.svd(R_x * per_length, full_matrices=False)
         V = Vt.T * per_length[:, None]
         noise = rounding_noise(R_x, mean_x, weights) @ abs(V)

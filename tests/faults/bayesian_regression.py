@@ -5,6 +5,7 @@ import numpy as np
 from tests.variants.bayesian_regression import WeakStartBayesianRidge
 
 __all__ = [
+    "CapsThePrecisions",
     "CountsEveryCoefficientAsDetermined",
     "CovarianceOmitsNoisePrecision",
     "DropsNullSpaceFromCovariance",
@@ -70,3 +71,10 @@ class DropsNullSpaceFromCovariance(WeakStartBayesianRidge):
 
     def _posterior_variances(self, s):
         return np.where(s > 0, super()._posterior_variances(s), 0)
+
+
+class CapsThePrecisions(WeakStartBayesianRidge):
+    """Subtle: keeps each precision under 1e4, which shrinks precise or small targets too much."""
+
+    def _update(self, count, squares):
+        return min(super()._update(count, squares), 1e4)

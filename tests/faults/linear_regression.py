@@ -13,6 +13,7 @@ __all__ = [
     "InterceptIsMeanTarget",
     "SquaresSampleWeights",
     "SquaresTheConditionNumber",
+    "UsesLeadingColumnsOnly",
 ]
 
 
@@ -77,3 +78,11 @@ class CentresCallersTargets(GramSchmidtLinearRegression):
             y = np.asarray(y, dtype=float)
             y -= np.average(y, weights=sample_weight)
         return self
+
+
+class UsesLeadingColumnsOnly(GramSchmidtLinearRegression):
+    """Subtle: on wide data it takes the first columns to span the rest, though they may repeat."""
+
+    def _solve(self, X, y):
+        leading = super()._solve(X[:, : len(X)], y)
+        return np.pad(leading, (0, X.shape[1] - len(leading)))

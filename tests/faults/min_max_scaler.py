@@ -8,6 +8,7 @@ __all__ = [
     "AlwaysClips",
     "ClipsToUnitInterval",
     "DividesByZeroRange",
+    "DropsLastPartialBlock",
     "InverseIgnoresFeatureRange",
     "KeepsRangeOfEarlierFit",
     "MaximumStartsAtZero",
@@ -84,3 +85,10 @@ class KeepsRangeOfEarlierFit(MidpointMinMaxScaler):
         if hasattr(self, "data_min_") and len(self.data_min_) == len(low):
             return np.minimum(low, self.data_min_), np.maximum(high, self.data_max_)
         return low, high
+
+
+class DropsLastPartialBlock(MidpointMinMaxScaler):
+    """Subtle: reads whole blocks of 256 rows, and misses an extreme in the rows left over."""
+
+    def _extremes(self, X):
+        return super()._extremes(X[: len(X) // 256 * 256 or len(X)])

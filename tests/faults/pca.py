@@ -11,6 +11,8 @@ __all__ = [
     "InverseForgetsWhitening",
     "RatiosOfKeptVariance",
     "RemembersComponentCount",
+    "RepeatsAxisOfTiedVariance",
+    "RoundsSharesToPercents",
     "SmallestComponentsFirst",
     "SubsamplesLargeData",
     "UncentredScatterCancels",
@@ -87,3 +89,20 @@ class RemembersComponentCount(PopulationPCA):
     def _count(self, variances):
         self.n_components = super()._count(variances)
         return self.n_components
+
+
+class RepeatsAxisOfTiedVariance(PopulationPCA):
+    """Subtle: looks each axis up by its variance, so tied variances get the same axis twice."""
+
+    def _decompose(self, centred):
+        variances, axes = super()._decompose(centred)
+        listed = variances.tolist()
+        return variances, axes[[listed.index(v) if v else i for i, v in enumerate(listed)]]
+
+
+class RoundsSharesToPercents(PopulationPCA):
+    """Subtle: rounds the explained shares to two decimals, so 0.946 counts as reaching 0.95."""
+
+    def _count_for_fraction(self, variances):
+        shares = np.cumsum(variances) / variances.sum()
+        return int((shares.round(2) < self.n_components).sum()) + 1

@@ -8,6 +8,7 @@ __all__ = [
     "ComparesStandardDeviation",
     "LooksAtFirstRowsOnly",
     "MeanOfSquaresCancels",
+    "MergesCopiedColumns",
     "OrdersColumnsByVariance",
     "RoundedMeanKeepsConstants",
     "SelectsAgainOnNewRows",
@@ -75,3 +76,11 @@ class LooksAtFirstRowsOnly(SampleVarianceThreshold):
 
     def _variances(self, X):
         return super()._variances(X[:200])
+
+
+class MergesCopiedColumns(SampleVarianceThreshold):
+    """Subtle: looks columns up by their variance, so only the first of two alike is kept."""
+
+    def _keep(self, variances):
+        first = np.unique(variances, return_index=True)[1]
+        return super()._keep(variances) & np.isin(np.arange(len(variances)), first)

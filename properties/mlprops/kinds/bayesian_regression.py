@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 
+from mlprops import strategies
 from mlprops.engine import expect, tolerance
 from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit
@@ -72,11 +72,12 @@ bayesian = Kind(
 @bayesian.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     case = planes.cases(draw, recipe, whole_weights=True)
-    if recipe.table or recipe.stressed:
+    if recipe.table or recipe.stressed or not draw(strategies.sometimes(4)):
         return case
-    # One unit for X and y keeps the coefficients, and takes the noise precision far from one.
-    unit = 2.0 ** draw(st.sampled_from([0, 0, 0, 0, 0, -6, -10, -10]))
-    return {**case, **{name: case[name] * unit for name in ("X", "y", "queries")}}
+    # Small units take the noise precision far from one. X's is the smaller, so that the usual
+    # start, α = λ = 1, has both moving ρ the same way, and an iteration does not seem to rest.
+    units = {"X": 2.0**-14, "queries": 2.0**-14, "y": 2.0**-9}
+    return {**case, **{name: case[name] * unit for name, unit in units.items()}}
 
 
 @bayesian.valid
@@ -197,7 +198,8 @@ def shift_changes_nothing(fit: Fit) -> None:
     """
     require(fit.param("fit_intercept"))
     keys = fit.exposed("predict", "predict_std")
-    moved = fit.again(Scenario(only=keys), X=fit.X + 16, queries=fit.queries + 16)
+    shift = 2.0 ** np.floor(np.log2(abs(fit.X).max()))  # No larger, or it would cost digits.
+    moved = fit.again(Scenario(only=keys), X=fit.X + shift, queries=fit.queries + shift)
     for key in keys:
         within = settled_mean(fit) if key == "predict" else settled_std(fit)
         expect.close(moved[key], fit[key], within=2 * within, what=f"{key} after a shift")

@@ -49,7 +49,7 @@ selector.degenerate(tables.is_degenerate)
 
 @selector.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    """The threshold is zero, or close to some column's variance under either divisor."""
+    """The threshold is zero, a round number, or close to some column's variance under either divisor."""
     if recipe.stressed and draw(strategies.sometimes(5)):
         recipe = replace(recipe, flaw="constant column")
     case = scalers.cases(draw, recipe)
@@ -63,6 +63,8 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
         factors += [1 - 1e-7, 1 + 1e-7]
         # The computed variance of a constant column is noise, and no threshold to be near.
         case["threshold"] = float(round(near, 12) * draw(st.sampled_from(factors)))
+        if draw(strategies.sometimes(4)):
+            case["threshold"] = draw(st.sampled_from([0.01, 0.16, 0.5, 1.0, 1.0, 10.0]))
     return case
 
 

@@ -19,9 +19,11 @@ def varied_tables(draw: Draw, recipe: Recipe | None = None) -> Array:
     """Any table; or a square one, one with odd columns, or one with its extremes at an end."""
     recipe = recipe or draw(ordinary_recipes())
     X = draw(tables(recipe))
-    if recipe.table or recipe.flaw:
+    if recipe.table:
         return X
     rng, (rows, columns) = draw(generators()), X.shape
+    if recipe.flaw:
+        return _redundant_anywhere(X, rng)
     if columns > 1 and rows < LARGE.rows[1] and rng.random() < 1 / 12:
         return X[:columns]  # The wrong axis then raises no error.
     if rng.random() < 1 / 4:
@@ -32,6 +34,15 @@ def varied_tables(draw: Draw, recipe: Recipe | None = None) -> Array:
         beyond = np.where(rng.random(columns) < 1 / 2, X.min(axis=0) - 1, X.max(axis=0) + 1)
         X[rng.choice([0, -1, -1])] = beyond
     return X
+
+
+def _redundant_anywhere(X: Array, rng: np.random.Generator) -> Array:
+    """The columns that add nothing need not be the last ones, as code without pivots assumes."""
+    rows, columns = X.shape
+    if columns > rows and rng.random() < 1 / 2:
+        X[:, :rows] = X[:, :1] * rng.choice([1, -2, 0], rows)
+        return X
+    return np.ascontiguousarray(rng.permutation(X, axis=1))
 
 
 def _odd_column(X: Array, rng: np.random.Generator) -> Array:

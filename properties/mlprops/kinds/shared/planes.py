@@ -42,8 +42,10 @@ def cases(draw: Draw, recipe: Recipe, *, whole_weights: bool = False) -> dict[st
         # One column for each category: together they are collinear with the intercept alone.
         X = np.column_stack([X[:, 1:], np.eye(3)[rng.integers(3, size=len(X))]])
     y = draw(strategies.targets(X, recipe))
-    if not (recipe.table or recipe.flaw or recipe.stressed) and rng.random() < 1 / 5:
-        # Precise measurements: little noise, and slopes of very different sizes.
+    is_tall = len(X) >= 10 * X.shape[1]
+    if is_tall and not (recipe.table or recipe.flaw or recipe.stressed) and rng.random() < 1 / 3:
+        # Precise measurements: little noise, and slopes of very different sizes. On fewer rows
+        # a sound iteration can stall on such small slopes, and meet its `tol` far from the end.
         slopes = rng.normal(size=X.shape[1]) / 10.0 ** rng.integers(4, size=X.shape[1])
         y = np.round(X @ slopes + rng.normal(size=len(X)) / 10.0 ** rng.integers(1, 5), 6)
     case = {"X": X, "y": y, "queries": draw(strategies.queries(X, recipe))}

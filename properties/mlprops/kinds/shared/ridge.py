@@ -163,7 +163,7 @@ def sums_doubt(fit: Fit) -> float:
 def noise_variance(fit: Fit) -> tuple[float, float]:
     """The 1/α at which the evidence peaks for the target's ρ, and its relative tolerance."""
     path, ratio = ridge_path(fit), ratios(fit)[1]
-    _, length, error = path.updates(ratio)
+    gamma, length, error = path.updates(ratio)
     total = error + ratio * length
     # The last update used the mean before it. The total is least at this one, so that costs only
     # the square of the step.
@@ -171,7 +171,10 @@ def noise_variance(fit: Fit) -> tuple[float, float]:
     lag = step**2 * (path.s[0] ** 2 + ratio) / total + np.sqrt(fit.param("tol"))
     # EM can stop with the precisions still adrift, by as much as barely moves the mean.
     sway = np.linalg.norm(path.mean_at(ratio) * ratio / (path.s**2 + ratio))
-    lag += step / sway * max(1, len(path.s) / path.n)
+    # Each precision keeps a share of its error. Where the shares are alike, ρ hides the drift.
+    kept_by_alpha, kept_by_lambda = np.divide(gamma, path.n), 1 - gamma / len(path.s)
+    hidden = kept_by_alpha / abs(kept_by_alpha - kept_by_lambda)
+    lag += step / sway * max(1, len(path.s) / path.n, hidden)
     least, _, most = ratios(fit)
     doubt = sums_doubt(fit) + (most - least) * length / total
     return total / (path.n + 2 * HYPERPRIOR), lag + doubt + fit.iteration(1.0)
