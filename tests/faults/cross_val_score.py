@@ -5,6 +5,8 @@ import numpy as np
 from tests.variants.cross_val_score import evaluate, fitted, folds, fresh
 
 __all__ = [
+    "asks_the_splitter_twice",
+    "copy_drops_falsy_parameters",
     "fits_on_all_rows",
     "ignores_scoring",
     "reuses_one_model",
@@ -47,4 +49,19 @@ def ignores_scoring(estimator, X, y=None, *, cv=None, scoring=None):
 def trains_on_complement_of_test(estimator, X, y=None, *, cv=None, scoring=None):
     """Subtle: trains on every row not tested, even those that the given folds leave out."""
     pairs = [(np.delete(np.arange(len(X)), test), test) for _, test in folds(cv, X, y)]
+    return _scores(estimator, X, y, pairs, scoring)
+
+
+def copy_drops_falsy_parameters(estimator, X, y=None, *, cv=None, scoring=None):
+    """Subtle: copies only the parameters that are true, so 0 and False become the defaults."""
+
+    def renew(model):
+        return type(model)(**{name: v for name, v in model.get_params().items() if v})
+
+    return _scores(estimator, X, y, folds(cv, X, y), scoring, renew)
+
+
+def asks_the_splitter_twice(estimator, X, y=None, *, cv=None, scoring=None):
+    """Subtle: splits once to train and again to test, which leaks if the splitter has no seed."""
+    pairs = [(train, test) for (train, _), (_, test) in zip(folds(cv, X, y), folds(cv, X, y))]
     return _scores(estimator, X, y, pairs, scoring)

@@ -5,7 +5,9 @@ import numpy as np
 from tests.variants.k_fold import RoundRobinKFold
 
 __all__ = [
+    "FoldEdgesInFloats",
     "IndicesOverflowOneByte",
+    "KeepsFoldsOfLongerTable",
     "LastFoldTakesRemainder",
     "NeverTestsRemainder",
     "SeedZeroMeansNoSeed",
@@ -46,3 +48,22 @@ class IndicesOverflowOneByte(RoundRobinKFold):
 
     def _folds(self, n):
         return [positions.astype(np.uint8) for positions in super()._folds(n)]
+
+
+class KeepsFoldsOfLongerTable(RoundRobinKFold):
+    """Subtle: reuses the folds of a longer table, less the rows that the new one lacks."""
+
+    longest = 0
+
+    def _folds(self, n):
+        self.longest = max(self.longest, n)
+        runs = np.array_split(np.arange(self.longest), self.n_splits)
+        return [positions[positions < n] for positions in runs]
+
+
+class FoldEdgesInFloats(RoundRobinKFold):
+    """Subtle: cuts at multiples of `n / n_splits`, the last of which may fall just short of `n`."""
+
+    def _folds(self, n):
+        edges = (np.arange(self.n_splits + 1) * (n / self.n_splits)).astype(int)
+        return np.split(np.arange(n), edges[1:])[:-1]

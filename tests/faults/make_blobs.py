@@ -8,6 +8,7 @@ __all__ = [
     "drops_spare_rows",
     "seed_misses_the_centres",
     "shuffles_rows_without_labels",
+    "sums_too_many_uniforms",
     "takes_spread_for_variance",
     "zero_spread_means_default",
 ]
@@ -60,3 +61,15 @@ def seed_misses_the_centres(
     return scatter(
         centres, counts, cluster_std, np.random.default_rng(random_state).standard_normal
     )
+
+
+def sums_too_many_uniforms(
+    n_samples=100, n_features=2, *, centers=None, cluster_std=1.0, random_state=None
+):
+    """Subtle: sums 14 uniform draws for a Gaussian one, where 12 give a variance of one."""
+    rng = np.random.default_rng(random_state)
+
+    def normal(shape):
+        return rng.random((14, *shape)).sum(axis=0) - 7
+
+    return scatter(*layout(n_samples, n_features, centers, rng), cluster_std, normal)

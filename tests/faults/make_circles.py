@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.variants.make_circles import blur, circles, halves
+from tests.variants.make_circles import arc, blur, circles, halves
 
 __all__ = [
     "drops_odd_row",
@@ -10,6 +10,7 @@ __all__ = [
     "seed_zero_means_no_seed",
     "shrinks_inner_noise",
     "takes_factor_for_area",
+    "takes_pi_for_3_14",
 ]
 
 
@@ -43,3 +44,9 @@ def shrinks_inner_noise(n_samples=100, *, noise=None, factor=0.8, random_state=N
 def seed_zero_means_no_seed(n_samples=100, *, noise=None, factor=0.8, random_state=None):
     """Subtle: tests the seed for truth, so `random_state=0` gives different noise each time."""
     return blur(circles(halves(n_samples), factor), noise, random_state or None)
+
+
+def takes_pi_for_3_14(n_samples=100, *, noise=None, factor=0.8, random_state=None):
+    """Subtle: goes round to 6.28 in place of 2π, which leaves a gap in each circle."""
+    outer, inner = (arc(count, 6.28) for count in halves(n_samples))
+    return blur((outer, factor * inner), noise, random_state)

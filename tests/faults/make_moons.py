@@ -6,11 +6,13 @@ from tests.variants.make_circles import blur, halves
 from tests.variants.make_moons import moons
 
 __all__ = [
+    "clips_to_the_frame",
     "draws_whole_circles",
     "mislabels_odd_row",
     "moons_do_not_interleave",
     "noise_ignores_seed",
     "noise_is_never_negative",
+    "seeds_each_moon_alike",
 ]
 
 
@@ -39,3 +41,15 @@ def noise_is_never_negative(n_samples=100, *, noise=None, random_state=None):
 def noise_ignores_seed(n_samples=100, *, noise=None, random_state=None):
     """Subtle: draws its noise from an unseeded generator, so a seed repeats only without noise."""
     return blur(moons(halves(n_samples)), noise, None)
+
+
+def clips_to_the_frame(n_samples=100, *, noise=None, random_state=None):
+    """Subtle: clips the points to a plot's frame, on whose edges strong noise piles them up."""
+    X, y = blur(moons(halves(n_samples)), noise, random_state)
+    return X.clip(-3, 4), y
+
+
+def seeds_each_moon_alike(n_samples=100, *, noise=None, random_state=None):
+    """Subtle: starts again from the seed for the second moon, which gets the first one's noise."""
+    parts = [blur([moon, moon[:0]], noise, random_state)[0] for moon in moons(halves(n_samples))]
+    return np.vstack(parts), np.repeat([0, 1], halves(n_samples))

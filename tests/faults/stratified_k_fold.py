@@ -8,6 +8,7 @@ __all__ = [
     "CutsSortedRowsIntoRuns",
     "EveryClassStartsAtFirstFold",
     "NeverTestsClassRemainders",
+    "PoolsRareClasses",
     "SeedZeroMeansNoSeed",
     "ShufflesRowsWithoutLabels",
 ]
@@ -47,3 +48,13 @@ class SeedZeroMeansNoSeed(DealtStratifiedKFold):
 
     def _generator(self):
         return np.random.default_rng(self.random_state or None)
+
+
+class PoolsRareClasses(DealtStratifiedKFold):
+    """Subtle: deals all the small classes as one, so two rows of one may share a fold."""
+
+    def _classes(self, y, order):
+        classes = super()._classes(y, order)
+        common = [rows for rows in classes if len(rows) >= self.n_splits]
+        is_common = np.isin(order, [row for rows in common for row in rows])
+        return [*common, order[~is_common]]

@@ -5,9 +5,11 @@ import numpy as np
 from tests.variants.train_test_split import choose_rows, part_sizes, row_count, take
 
 __all__ = [
+    "misspells_train_size",
     "never_shuffles_last_row",
     "parts_share_a_row",
     "rounds_each_class_up",
+    "shuffles_blocks_of_rows",
     "shuffles_each_array_apart",
     "trains_on_all_the_rest",
 ]
@@ -67,3 +69,24 @@ def never_shuffles_last_row(
     order = np.arange(n)
     np.random.default_rng(random_state).shuffle(order[:-1])
     return take(arrays, (order[: sizes[0]], order[sizes[0] : sum(sizes)]))
+
+
+def shuffles_blocks_of_rows(
+    *arrays, test_size=None, train_size=None, shuffle=True, stratify=None, random_state=None
+):
+    """Subtle: shuffles each block of 512 rows on its own, so the first rows are never tested."""
+    n, rng = row_count(arrays), np.random.default_rng(random_state)
+    sizes = part_sizes(n, test_size, train_size)
+    if not shuffle or stratify is not None:
+        return take(arrays, choose_rows(n, sizes, shuffle, stratify, random_state))
+    order = np.argsort(np.arange(n) // 512 + rng.random(n))
+    return take(arrays, (order[: sizes[0]], order[sizes[0] : sum(sizes)]))
+
+
+def misspells_train_size(
+    *arrays, test_size=None, train_size=None, shuffle=True, stratify=None, random_state=None
+):
+    """Looks `train_size` up under a wrong key, and so crashes whenever it is given."""
+    n, given = row_count(arrays), {"train": train_size}
+    sizes = part_sizes(n, test_size, train_size and given["training"])
+    return take(arrays, choose_rows(n, sizes, shuffle, stratify, random_state))

@@ -174,6 +174,16 @@ def no_spread_puts_rows_on_centres(fit: Fit) -> None:
         expect.that(len(set(drawn)) == len(drawn), f"X: two blobs share a centre, among {drawn}")
 
 
+@generator.invariant(groups=("definition",), costly=True)
+def each_blob_has_its_own_centre(fit: Fit) -> None:
+    """Centres that the target draws all differ.
+
+    Even if each of 48 coordinates is a coin toss, four centres differ but for a chance below 1e-13.
+    """
+    rows = fit.again(n_samples=8, n_features=48, centers=4, cluster_std=0.0)["X"]
+    expect.at_least(len(np.unique(rows, axis=0)), 4, what="distinct centres of four blobs")
+
+
 @generator.invariant
 def spread_is_as_asked(fit: Fit) -> None:
     """Each blob is Gaussian about its centre, with standard deviation `cluster_std` in each column.

@@ -103,11 +103,24 @@ def expect_arcs_covered(fit: Fit, arcs: Sequence[Arc]) -> None:
         widest = 1 - (FALSE_ALARM / (m + 1)) ** (1 / m) if m > 2 else 1.0
         gap = np.diff(along, prepend=0, append=1).max()
         expect.at_most(gap, widest, within=blur, what=f"share of the curve of {name} left empty")
+        if 2 * m == len(fit["X"]):  # Unequal classes may share one grid, and leave a place empty.
+            expect_no_step_left_out(along, blur, name)
         # Even random angles do not coincide to the last digits, if they are few.
         hair = 2 * fit.eps
         if 1 < m**2 <= FALSE_ALARM / hair * arc.reach:
             apart = abs(points[:, None] - points)[np.triu_indices(m, 1)].min()
             expect.that(apart > hair * arc.radius, f"X: two of the {m} rows of {name} coincide")
+
+
+def expect_no_step_left_out(along: Array, blur: float, name: str) -> None:
+    """Evenly spaced rows leave no gap wider than their step. Eight random ones never look even."""
+    steps = np.diff(along)
+    if len(along) < 8 or not tolerance.is_clear(np.median(steps), blur):
+        return
+    # A circle's rows may start anywhere, so one of these gaps is where they start and end.
+    if (abs(steps - np.median(steps)) > blur).sum() <= 1:
+        gap, what = np.diff(along, prepend=0, append=1).max(), f"widest gap in the grid of {name}"
+        expect.at_most(gap, np.median(steps), within=blur, what=what)
 
 
 def distance_chances(radius: float, noise: float) -> tuple[Array, Array]:
