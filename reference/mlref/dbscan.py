@@ -14,6 +14,7 @@ from mlref._checks import Array, check_count, check_number, check_option, traini
 
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 PAIRS_AT_ONCE = 2**21
+PAIRS_A_ROW = 64
 SAMPLE_STEP = 64
 
 
@@ -92,17 +93,19 @@ class _Pairs:
         # A k-d tree subtracts coordinates before it squares them, so an offset costs no digits.
         self.tree, self.eps, self.p = KDTree(X), eps, p
         order = self.tree.indices  # Rows that are close in this order are close in space.
-        self.batches = [order]
-        if len(X) ** 2 > PAIRS_AT_ONCE:
-            counts = self.tree.query_ball_point(X[order[::SAMPLE_STEP]], eps, p, return_length=True)
-            batch = np.repeat(counts, SAMPLE_STEP)[: len(X)].cumsum() // PAIRS_AT_ONCE
-            self.batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1)
-        if len(self.batches) == 1:
-            self.all = self.tree.query_pairs(eps, p, output_type="ndarray")
+        counts = self.tree.query_ball_point(X[order[::SAMPLE_STEP]], eps, p, return_length=True)
+        so_far = np.repeat(counts, SAMPLE_STEP)[: len(X)].cumsum()
+        # Dense rows go in small batches, as the first ones leave the others little to connect.
+        batch = so_far // min(PAIRS_A_ROW * len(X), PAIRS_AT_ONCE)
+        self.batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1)
+        self.kept = list(self._search()) if so_far[-1] <= PAIRS_AT_ONCE else []
 
     def __iter__(self) -> Iterator[tuple[Array, Array]]:
+        return iter(self.kept or self._search())
+
+    def _search(self) -> Iterator[tuple[Array, Array]]:
         if len(self.batches) == 1:
-            yield self.all[:, 0], self.all[:, 1]
+            yield tuple(self.tree.query_pairs(self.eps, self.p, output_type="ndarray").T)
             return
         # Each batch meets only itself and the later ones, so that no pair is found twice.
         X, later = self.tree.data, self.tree.indices

@@ -5,7 +5,9 @@ import numpy as np
 from tests.variants.dbscan import NearestCoreDBSCAN
 
 __all__ = [
+    "BorderJoinsNearestByEuclid",
     "BorderRowsStayNoise",
+    "CountsNeighboursInAByte",
     "DuplicatesAreNotNeighbours",
     "GrowsThroughBorderRows",
     "MinkowskiIgnoresP",
@@ -72,3 +74,22 @@ class SearchesOnlyWithinBlock(NearestCoreDBSCAN):
     def _near(self, distances, radius):
         block = np.arange(len(distances)) // 256
         return super()._near(distances, radius) & (block[:, None] == block)
+
+
+class CountsNeighboursInAByte(NearestCoreDBSCAN):
+    """Subtle: counts neighbours in uint8, so a row with 256 of them seems to have none."""
+
+    def _core(self, near):
+        return near.sum(axis=1) % 256 >= self.min_samples
+
+
+class BorderJoinsNearestByEuclid(NearestCoreDBSCAN):
+    """Subtle: a border row joins the core row that is nearest as the crow flies, on any metric."""
+
+    def fit(self, X, y=None):
+        self._straight = self._distances(np.asarray(X), 2)[0]
+        return super().fit(X)
+
+    def _attach_borders(self, labels, near, core, distances):
+        nearest = np.where(core, self._straight, np.inf).argmin(axis=1)
+        return np.where(~core & (near & core).any(axis=1), labels[nearest], labels)

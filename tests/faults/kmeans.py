@@ -11,6 +11,8 @@ __all__ = [
     "ExpandedDistancesCancel",
     "InertiaSumsDistances",
     "KeepsLabelsOfLastStart",
+    "PlusPlusForgetsEarlierCentres",
+    "RandomStartIsPlusPlus",
     "RefitStartsFromOldCentres",
     "ToleranceIgnoresScale",
 ]
@@ -74,3 +76,23 @@ class RefitStartsFromOldCentres(LastTieKMeans):
         if old is not None and old.shape == (self.n_clusters, X.shape[1]):
             return old
         return super()._start(X, rng)
+
+
+class PlusPlusForgetsEarlierCentres(LastTieKMeans):
+    """Subtle: k-means++ weighs a row by its distance from the latest centre, not the nearest."""
+
+    def _start(self, X, rng):
+        centres = super()._start(X, rng)
+        if isinstance(self.init, str) and self.init == "k-means++":
+            for k in range(1, len(centres)):
+                gaps = ((X - centres[k - 1]) ** 2).sum(axis=1)
+                centres[k] = X[rng.choice(len(X), p=gaps / gaps.sum() if gaps.any() else None)]
+        return centres
+
+
+class RandomStartIsPlusPlus(LastTieKMeans):
+    """Subtle: accepts `init="random"`, and starts from k-means++ all the same."""
+
+    def _start(self, X, rng):
+        init = "k-means++" if isinstance(self.init, str) else self.init
+        return LastTieKMeans(self.n_clusters, init)._start(X, rng)

@@ -13,6 +13,7 @@ __all__ = [
     "ShiftsOnlyOnce",
     "SquaredDistanceAgainstBandwidth",
     "StopsAtAbsoluteDistance",
+    "WindowHoldsAtMost128Rows",
 ]
 
 
@@ -73,3 +74,11 @@ class RemembersEstimatedBandwidth(LockstepMeanShift):
     def _bandwidth(self, X):
         self.bandwidth = super()._bandwidth(X)
         return self.bandwidth
+
+
+class WindowHoldsAtMost128Rows(LockstepMeanShift):
+    """Subtle: its neighbour search returns the first 128 rows that it finds, and no more."""
+
+    def _windows(self, points, X):
+        windows = super()._windows(points, X)
+        return windows & (windows.cumsum(axis=1) <= 128)

@@ -95,30 +95,28 @@ class LockstepMeanShift:
 
 
 def basin_mean_shift(X, *, bandwidth):
-    """Follows one row at a time, sharing paths, and labels it by the mode at which it ends."""
+    """Follows one row at a time, sharing paths, and labels it by the nearest mode kept so far."""
     if bandwidth is None:
         raise NotImplementedError("estimating the bandwidth")
     X = np.array(X, dtype=float, order="C")
     shifted, ends = X - X[-1], {}
 
     def climb(point):
-        path, end = [], (point, 0)
+        path = []
         while (window := np.sqrt(((shifted - point) ** 2).sum(axis=1)) <= bandwidth).any():
             key = window.tobytes()
             if key in ends or key in path:
-                end = ends.get(key, end)
+                point = ends.get(key, point)
                 break
             path.append(key)
             rows = shifted[window]
             point = rows[0] + (rows - rows[0]).sum(axis=0) / len(rows)
-            end = point, len(rows)
-        ends.update(dict.fromkeys(path, end))
-        return end
+        ends.update(dict.fromkeys(path, point))
+        return point
 
-    modes, support = map(np.array, zip(*map(climb, shifted)))
-    centres = modes[:0]
-    for mode in modes[np.argsort(support, kind="stable")[::-1]]:
+    centres, labels = shifted[:0], []
+    for mode in map(climb, shifted):
         if (np.linalg.norm(centres - mode, axis=1) > bandwidth).all():
             centres = np.vstack([centres, mode])
-    labels = [np.linalg.norm(centres - mode, axis=1).argmin() for mode in modes]
+        labels.append(np.linalg.norm(centres - mode, axis=1).argmin())
     return {"cluster_centers_": centres + X[-1], "labels_": np.array(labels)}

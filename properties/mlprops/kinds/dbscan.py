@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,11 +17,20 @@ from mlprops.engine.verdicts import NotApplicable, require
 from mlprops.kinds.shared import clusters, contract, tables
 from mlprops.kinds.shared.clusters import NOISE, components, training_labels
 from mlprops.kinds.shared.neighbours import distances
-from mlprops.strategies import Draw, Recipe
-from mlprops.strategies.clustered import clumps, radii
+from mlprops.strategies import Draw, Recipe, sometimes
+from mlprops.strategies.clustered import clumps, radii, rivals
+from mlprops.strategies.recipes import BROAD, LARGE, MEDIUM, SMALL, TALL, TINY
 
 POWERS = {"euclidean": 2, "l2": 2, "manhattan": 1, "cityblock": 1, "l1": 1, "chebyshev": np.inf}
 METRICS = ("euclidean", "euclidean", "manhattan", "chebyshev", "minkowski", "minkowski")
+AIMS = {
+    MEDIUM: ["rivals", "", ""],
+    LARGE: ["rivals", "rivals", "chain", "patches", ""],
+    TALL: ["crowd", "crowd", "tied crowd", "chain", "chain", "patches", ""],
+}
+"""What random rows seldom have: disputed borders, long chains, many clusters, many neighbours."""
+HAIR = 2.0**-18
+"""Missing a tie by this share shows a padded or rounded radius, yet float32 can still tell."""
 
 
 def core_rows(value: Any, case: Case) -> Array:
@@ -42,7 +52,7 @@ dbscan = Kind(
         Parameter("eps", 0.5, absent=[0.5, 1.0], scales_with=("features", 1)),
         Parameter("min_samples", 5, absent=[5, 4, 3, 2, 1, 10]),
         Parameter("metric", "euclidean", METRICS, absent=["minkowski"]),
-        Parameter("p", 2, absent=[2, 1]),
+        Parameter("p", None, absent=[2, 1], default_is_optional=True),
     ],
     conventions=[
         Convention(
@@ -58,17 +68,36 @@ dbscan = Kind(
             "Whether a row counts towards its own `min_samples`.",
         ),
     ],
+    sizes=(*[TINY] * 4, *[SMALL] * 6, *[MEDIUM] * 8, *[LARGE] * 4, TALL, TALL, BROAD),
 )
 dbscan.degenerate(tables.is_degenerate)
 
 
 @dbscan.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    X, metric = draw(clumps(recipe)), recipe.params["metric"]
-    p = draw(st.sampled_from([1, 1.5, 2, 3])) if metric == "minkowski" else 2
-    min_samples = draw(st.sampled_from([1, 2, 3, 3, 4, 4, 4, 5, 5, 7, 2 + len(X) // 3]))
+    metric = recipe.params["metric"]
+    p = draw(st.sampled_from([None, 1, 1.25, 1.5, 2, 2.5, 3])) if metric == "minkowski" else 2
+    power = POWERS.get(metric) or p or 2
+    aim = draw(st.sampled_from(AIMS.get(recipe.size, [""])))
+    if aim == "tied crowd":
+        recipe = replace(recipe, texture="ties")
+    sort = {"chain": "chain", "patches": "lattice", "tied crowd": "any"}.get(aim, "")
+    X = draw(clumps(recipe, sort))
+    if aim == "rivals" and not (recipe.table or recipe.flaw):
+        size, eps = draw(st.integers(4, 6)), draw(st.sampled_from([1.5, 2.0, 3.0]))
+        X = draw(rivals(X.shape, size, eps, power))
+        return {"X": X, "eps": eps, "min_samples": size, "p": p}
+    more = 2 + draw(st.integers(0, min(len(X) // 2, 30)))
+    min_samples = draw(st.sampled_from([1, 2, 3, 3, 4, 4, 4, 5, 5, 6, more, more]))
+    if "crowd" in aim:
+        min_samples = 1 + draw(st.integers(min(len(X) // 2, 200), min(3 * len(X) // 4, 400)))
     # Near the distance to that many neighbours there are core, border and noise rows all at once.
-    eps = draw(radii(X, min_samples, POWERS.get(metric, p), ties=draw(st.booleans())))
+    # A little more holds a chain together, and a little less breaks the rest into many clusters.
+    count = min_samples + (3 if aim == "chain" else -draw(st.integers(0, min_samples // 3)))
+    ties = aim == "tied crowd" or draw(st.booleans())
+    eps = draw(radii(X, count, power, ties=ties))
+    if ties and draw(sometimes(4)):
+        eps *= 1 + draw(st.sampled_from([-HAIR, -HAIR, HAIR]))
     return {"X": X, "eps": eps, "min_samples": min_samples, "p": p}
 
 
@@ -135,7 +164,9 @@ def clusters_are_density_connected(fit: Fit) -> None:
     labels, rows = training_labels(fit), density(fit)
     surely = components(rows.near & rows.core & rows.core[:, None])
     clusters.expect_together(labels, surely, rows.core, "a chain of core rows joins them")
-    possibly = components(rows.maybe_near & rows.maybe_core & rows.maybe_core[:, None])
+    is_certain = np.array_equal(rows.near, rows.maybe_near)
+    maybe_linked = rows.maybe_near & rows.maybe_core & rows.maybe_core[:, None]
+    possibly = surely if is_certain else components(maybe_linked)
     among, why = rows.core & (labels != NOISE), "they are core rows that no chain joins"
     clusters.expect_apart(labels, possibly, among, why)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,10 @@ from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import Output, attribute, method
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import clusters, contract, lloyd, starts, tables
-from mlprops.kinds.shared.clusters import blur, first_of_its_label, to_centres, training_labels
-from mlprops.kinds.shared.compare import expect_identical
+from mlprops.kinds.shared.clusters import to_centres, training_labels
 from mlprops.strategies import Draw, Recipe
 from mlprops.strategies.clustered import clumps
+from mlprops.strategies.recipes import LARGE, MEDIUM, SMALL
 
 kmeans = Kind(
     "kmeans",
@@ -41,8 +42,8 @@ kmeans = Kind(
     parameters=[
         Parameter("n_clusters", 8, absent=[2, 3, 4, 5, 8]),
         Parameter("init", "k-means++", ("k-means++", "random")),
-        Parameter("n_init", 1, (1, 1, 3)),
-        Parameter("max_iter", 300, (300, 300, 300, 1, 2, 4), absent=[300, 100]),
+        Parameter("n_init", "auto", default_is_optional=True),
+        Parameter("max_iter", 300, (300, 300, 300, 300, 1, 2, 5), absent=[300, 100]),
         Parameter("tol", 1e-4, (1e-4, 1e-12, 1e-12), absent=[1e-4]),
         tables.RANDOM_STATE,
     ],
@@ -72,6 +73,7 @@ kmeans = Kind(
             "Whether a step moves all the rows at once, or one at a time as Hartigan's does.",
         ),
     ],
+    rerun_rows=MEDIUM.rows[1],
 )
 kmeans.degenerate(tables.is_degenerate)
 kmeans.unique("predict", given_the_model=True)(clusters.prediction_tolerance)
@@ -79,16 +81,23 @@ kmeans.unique("predict", given_the_model=True)(clusters.prediction_tolerance)
 
 @kmeans.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    X = draw(clumps(recipe))
-    k = min(len(X), draw(st.sampled_from([1, 2, 2, 2, 3, 3, 3, 4, 5, 8, 12])))
+    # Labels alone show a wrong mean only if it is far out, as when a heap of copies is miscounted.
+    is_heaped = not recipe.flaw and draw(strategies.sometimes(7))
+    X = draw(clumps(replace(recipe, size=LARGE), "heaps") if is_heaped else clumps(recipe))
+    # Plain loops take time in k² to pick the starts, so a long table gets fewer clusters.
+    many = draw(st.integers(6, 24 if len(X) < 100 else 12))
+    counts = [2, 2, 3] if is_heaped else [1, 2, 2, 2, 2, 3, 3, 3, 4, 5, 8, many]
+    k = min(len(X), draw(st.sampled_from(counts)))
     case = {"X": X, "queries": draw(strategies.queries(X, recipe)), "n_clusters": k}
     if not draw(strategies.sometimes(3)):
-        return case
-    # Rows, nudged rows, or a far point that starts with no rows at all.
+        is_auto = len(X) <= SMALL.rows[1] and draw(strategies.sometimes(5))
+        return case | {"n_init": "auto" if is_auto else draw(st.sampled_from([1, 1, 1, 3]))}
+    # Any rows, or those at one end, from where it is many steps. They may be nudged, and one may
+    # be so far off that it starts with no rows at all.
     rng = draw(strategies.generators())
-    init = (
-        rng.permutation(X)[:k] + draw(st.integers(0, 1)) * rng.integers(-2, 3, (k, X.shape[1])) / 8
-    )
+    is_lopsided = len(X) <= MEDIUM.rows[1] and draw(strategies.sometimes(3))
+    rows = X[np.argsort(X[:, 0])] if is_lopsided else rng.permutation(X)
+    init = rows[:k] + draw(st.integers(0, 1)) * rng.integers(-2, 3, (k, X.shape[1])) / 8
     init[0] += draw(strategies.sometimes(5)) * 2 * np.ptp(X, axis=0)
     return case | {"init": init, "n_init": 1}
 
@@ -111,14 +120,6 @@ def distance_tolerance(fit: Fit) -> Any:
     return to_centres(fit, fit.queries, centres)[1].max(axis=1, keepdims=True)
 
 
-def lag(fit: Fit) -> Any:
-    """How far the centres may have moved since the training rows were labelled."""
-    if fit.convention("labels") == "final":
-        return 0.0
-    require(lloyd.has_settled(fit))
-    return lloyd.last_move(fit, to_centres(fit, fit.X, fit["cluster_centers_"])[0])
-
-
 @kmeans.invariant
 def rows_go_to_a_nearest_centre(fit: Fit) -> None:
     """`labels_` and `predict` give each row a nearest centre, so they agree but for ties.
@@ -129,7 +130,7 @@ def rows_go_to_a_nearest_centre(fit: Fit) -> None:
     for key in fit.exposed("predict", "predict(X)", "labels_"):
         rows = fit.queries if key == "predict" else fit.X
         distance, within = to_centres(fit, rows, fit["cluster_centers_"])
-        within = within + (lag(fit) if key == "labels_" else 0)
+        within = within + (lloyd.lag(fit) if key == "labels_" else 0)
         clusters.expect_nearest(fit[key], distance, within, key, np.ones(len(rows), bool))
 
 
@@ -160,13 +161,7 @@ def labels_are_a_fixed_point(fit: Fit) -> None:
     fit.require_converged()
     require(lloyd.has_settled(fit))
     distance, within = to_centres(fit, fit.X, means)
-    move, sizes = lloyd.last_move(fit, distance), np.bincount(labels)
-    gaps = to_centres(fit, means, means)[0] + np.diag(np.full(len(means), np.inf))
-    if (2 * move * sizes >= gaps.min(axis=1)).any():
-        # Here `tol` can end the run while rows still change sides, and each one drags a mean.
-        radii = np.where(labels[:, None] == np.arange(len(means)), distance, 0).max(axis=0)
-        move = 2 * (move + radii / sizes)
-    everywhere = np.ones(len(labels), bool)
+    move, everywhere = lloyd.drift(fit, distance), np.ones(len(labels), bool)
     clusters.expect_nearest(labels, distance, within + move, "labels_", everywhere)
     if fit.has("predict") and not fit.has("cluster_centers_"):
         names, got = np.unique(training_labels(fit)), fit["predict"]
@@ -199,7 +194,7 @@ def inertia_is_the_sum_of_squares(fit: Fit) -> None:
     for key in fit.exposed("score", "inertia_"):
         rows, sign = (fit.X, 1) if key == "inertia_" else (fit.queries, -1)
         distance, within = to_centres(fit, rows, fit["cluster_centers_"])
-        total, doubt = lloyd.least_squares(distance, within + (lag(fit) if sign > 0 else 0))
+        total, doubt = lloyd.least_squares(distance, within + (lloyd.lag(fit) if sign > 0 else 0))
         expect.close(fit[key], sign * total, within=doubt + fit.rounding(total), what=key)
 
 
@@ -214,54 +209,9 @@ def transform_gives_the_distances(fit: Fit) -> None:
         expect.close(fit[key], distance, within=within, what=key)
 
 
-@kmeans.invariant
-def given_centres_take_lloyds_steps(fit: Fit) -> None:
-    """From given centres, the result is that of `max_iter` steps, or of fewer that met `tol`.
-
-    Until a row is tied or a cluster empty, each step is determined by the one before.
-    """
-    fit.require_inputs("init")
-    require(fit.convention("steps") == "lloyd")
-    stops = lloyd.stops(fit)
-    if fit.has("cluster_centers_"):
-        got = fit["cluster_centers_"]
-        require(len(got) == len(fit.init))
-        # Numbering is free: pair each expected centre with the nearest that was returned.
-        pairs = [(got[to_centres(fit, s.centres, got)[0].argmin(axis=1)], s.centres) for s in stops]
-        what, within = "cluster_centers_", 2 * blur(fit)
-    else:
-        got = first_of_its_label(training_labels(fit))
-        pairs = [(got, first_of_its_label(stop.labels)) for stop in stops]
-        what, within = "first row of each row's cluster", 0
-    best = int(np.argmin([abs(ours - theirs).max() for ours, theirs in pairs]))
-    expect.close(*pairs[best], within=within, what=f"{what}, after step {stops[best].steps}")
-    if fit.has("n_iter_"):
-        # It may count from zero, and may count the step that found nothing left to do.
-        expect.at_least(fit["n_iter_"], stops[0].steps - 1, what="n_iter_")
-        expect.at_most(fit["n_iter_"], fit.param("max_iter"), what="n_iter_")
-
-
-@kmeans.invariant(costly=True)
-def inertia_never_rises(fit: Fit) -> None:
-    """From the same start, more iterations never give more inertia.
-
-    Neither half of a step can raise it: a row moves to a nearer centre, and a centre to the mean.
-    """
-    fit.must_recur = True
-    totals, doubts = np.transpose([lloyd.inertia_of(fit.again(max_iter=n)) for n in (1, 2, 3, 300)])
-    within = 2 * doubts.max() + fit.rounding(totals.max())
-    expect.non_increasing(totals, within=within, what="inertia after 1, 2, 3 and 300 steps")
-
-
-@kmeans.invariant(groups=("definition",), costly=True)
-def loose_tolerance_stops_at_once(fit: Fit) -> None:
-    """With a vast `tol`, raising `max_iter` from 3 changes nothing.
-
-    However `tol` is measured, the first step that can be compared with it meets it.
-    """
-    short, long = (fit.again(tol=fit.eps**-4, max_iter=steps) for steps in (3, 300))
-    fit.must_recur = True
-    expect_identical(long, short, "with max_iter=300 in place of 3")
+kmeans.invariant(lloyd.given_centres_take_lloyds_steps)
+kmeans.invariant(costly=True)(lloyd.inertia_never_rises)
+kmeans.invariant(groups=("definition",), costly=True)(lloyd.loose_tolerance_stops_at_once)
 
 
 @kmeans.invariant(groups=("contract",), costly=True)
@@ -281,12 +231,7 @@ def any_type_and_layout_is_clustered(fit: Fit) -> None:
     clusters.check_in_another_form(fit, check)
 
 
-for promise in (
-    starts.every_cluster_can_be_used,
-    starts.restarts_keep_the_best,
-    starts.plus_plus_favours_far_rows,
-    starts.random_starts_vary,
-):
+for promise in starts.PROMISES:
     kmeans.invariant(groups=("definition",), costly=True)(promise)
 kmeans.invariant(groups=("contract",), costly=True)(clusters.fit_predict_agrees)
 contract.add_to(kmeans)

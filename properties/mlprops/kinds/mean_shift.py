@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,16 @@ from mlprops.kinds.shared.climbs import bandwidth, from_points, last_move
 from mlprops.kinds.shared.clusters import NOISE, to_centres, training_labels
 from mlprops.strategies import Draw, Recipe
 from mlprops.strategies.clustered import clumps, radii
+from mlprops.strategies.recipes import MANY_QUERIES, SMALL, TINY, Size
 
 ENOUGH_TO_ESTIMATE = 10
+
+# Most implementations make a neighbour search of its own for every step from every row, so the
+# tables are kept short. The long ones are mostly tight groups, where a climb takes a single step.
+MODEST = Size((21, 40), (1, 5), (8, 32))
+LONG = Size((200, 300), (1, 4), (8, 32))
+BROAD = Size((12, 24), (9, 20), (4, 16))
+SIZES = (*[TINY] * 6, *[SMALL] * 13, *[MODEST] * 3, LONG, LONG, BROAD, MANY_QUERIES)
 
 mean_shift = Kind(
     "mean-shift",
@@ -52,7 +61,9 @@ mean_shift = Kind(
             "Whether the bandwidth is the radius of a window, or a standard deviation.",
         ),
     ],
-    max_rows=270,
+    sizes=SIZES,
+    max_rows=LONG.rows[1],
+    rerun_rows=SMALL.rows[1],
 )
 mean_shift.degenerate(tables.is_degenerate)
 mean_shift.unique("predict", given_the_model=True)(clusters.prediction_tolerance)
@@ -60,10 +71,14 @@ mean_shift.unique("predict", given_the_model=True)(clusters.prediction_tolerance
 
 @mean_shift.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
+    if recipe.size == LONG and not recipe.table and not draw(strategies.sometimes(8)):
+        X = draw(clumps(replace(recipe, flaw=""), "groups"))
+        h = round(X.shape[1] ** 0.5 * draw(st.integers(101, 150)) / 100, 3)
+        return {"X": X, "queries": draw(strategies.queries(X, recipe)), "bandwidth": h}
     X = draw(clumps(recipe))
     count = draw(st.sampled_from([2, 3, 5, 2 + len(X) // 4, 2 + len(X) // 2]))
     h = draw(radii(X, max(count, len(X) // 16), ties=draw(strategies.sometimes(8))))
-    estimated = len(X) >= ENOUGH_TO_ESTIMATE and draw(strategies.sometimes(5))
+    estimated = len(X) >= ENOUGH_TO_ESTIMATE and draw(strategies.sometimes(3))
     queries = draw(strategies.queries(X, recipe))
     return {"X": X, "queries": queries, "bandwidth": None if estimated else h}
 
@@ -168,63 +183,9 @@ def separate_groups_are_found(fit: Fit) -> None:
     clusters.expect_apart(labels, groups, in_group, "they are in groups far apart")
 
 
-@mean_shift.invariant
-def centres_are_where_climbs_end(fit: Fit) -> None:
-    """Each centre is where the climb from some row ends, after at most `max_iter` steps.
-
-    Unless a row ties the bandwidth, each step is determined by the one before. Some take one step
-    more than `max_iter`, as scikit-learn does.
-    """
-    centres, (path, certain) = fit["cluster_centers_"], climbs.climbs(fit)
-    require(certain[-1].all())
-    ends = np.unique(np.concatenate(path[min(fit.param("max_iter"), len(path) - 1) :]), axis=0)
-    distance, within = to_centres(fit, ends, centres)
-    what = "distance from each of cluster_centers_ to the end of a climb"
-    expect.at_most(distance.min(axis=0), 0.0, within=within.max(axis=0) + last_move(fit), what=what)
-    if fit.has("n_iter_"):
-        expect.at_most(fit["n_iter_"], fit.param("max_iter") + 1, what="n_iter_")
-
-
-@mean_shift.invariant
-def every_mode_has_a_centre(fit: Fit) -> None:
-    """The mode that a row climbs to is a centre, or is merged with one by steps of a bandwidth.
-
-    Only a nearby mode can stand for another, however few rows that one has.
-    """
-    centres, modes = fit["cluster_centers_"], climbs.modes(fit)
-    distance, within = to_centres(fit, modes.points, centres)
-    is_kept = (distance - within <= bandwidth(fit) + last_move(fit)).any(axis=1)
-    is_lost = ~np.isin(modes.family, modes.family[is_kept])[modes.of_row]
-    row = is_lost.argmax()
-    mode = modes.points[modes.of_row[row]].tolist()
-    expect.that(not is_lost[row], f"cluster_centers_ misses a mode: row {row} climbs to {mode}")
-
-
-@mean_shift.invariant
-def labels_follow_the_modes(fit: Fit) -> None:
-    """Rows share a label when they share a mode, and not when their modes cannot be merged.
-
-    A row's mode is its nearest, or by basin the one that it climbs to. This needs no centres: the
-    climbs imply them.
-    """
-    labels, modes = training_labels(fit), climbs.modes(fit)
-    own, family, judged = modes.of_row, modes.family, labels != NOISE
-    if fit.convention("labels") == "basin" and fit.has("labels_"):
-        clusters.expect_together(labels, own, judged, "they climb to one mode")
-        if fit.has("cluster_centers_"):
-            distance, within = to_centres(fit, modes.points[own], fit["cluster_centers_"])
-            where = judged & modes.is_close_knit[own]
-            clusters.expect_nearest(labels, distance, within, "labels_", where)
-    else:
-        distance, within = from_points(fit, modes.points)
-        own, reach = distance.argmin(axis=1), within + last_move(fit)
-        # Any of a family may be kept, so a row's choice is clear only if even the worst wins.
-        is_own = family == family[own][:, None]
-        worst = np.where(is_own, distance + reach, 0).max(axis=1)
-        judged &= worst < np.where(is_own, np.inf, distance - reach).min(axis=1)
-    why = "their modes are within a bandwidth"
-    clusters.expect_together(labels, family[own], judged & modes.is_close_knit[own], why)
-    clusters.expect_apart(labels, family[own], judged, "their modes are over a bandwidth apart")
+mean_shift.invariant(climbs.centres_are_where_climbs_end)
+mean_shift.invariant(climbs.every_mode_has_a_centre)
+mean_shift.invariant(climbs.labels_follow_the_modes)
 
 
 @mean_shift.invariant(groups=("definition",), costly=True)
@@ -255,7 +216,7 @@ def any_type_and_layout_is_clustered(fit: Fit) -> None:
     def check(other: Fit) -> None:
         if other.has("cluster_centers_"):
             centres_are_means_of_their_windows(other)
-        labels_follow_the_modes(other)
+        climbs.labels_follow_the_modes(other)
 
     clusters.check_in_another_form(fit, check)
 

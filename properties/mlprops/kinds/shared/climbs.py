@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlprops.engine import expect
 from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.tolerance import SOLVER_SLACK
-from mlprops.engine.verdicts import require
-from mlprops.kinds.shared.clusters import blur, components, means_of, to_centres
+from mlprops.engine.verdicts import Violation, require
+from mlprops.kinds.shared import clusters
+from mlprops.kinds.shared.clusters import NOISE, blur, components, means_of, to_centres
 
 USUAL_STOP = 1e-3
 """Mean shift has no `tol`. Climbs commonly stop on a step of this many bandwidths, or units."""
@@ -94,6 +96,8 @@ class Modes(NamedTuple):
     """It is alone in its family, and so is a centre."""
     is_close_knit: Array
     """All in its family are within a bandwidth of each other, and so has just one centre."""
+    is_disputed: Array
+    """Two others are within a bandwidth of it, and its rows may go to either."""
 
 
 @once
@@ -104,12 +108,94 @@ def modes(fit: Fit) -> Modes:
     require(certain[-1].all() and len(path) <= AMPLE_STEPS)
     # Ends with the same window are the same mode, whatever their last digits.
     ends, of_row = np.unique(path[-1], axis=0, return_inverse=True)
-    windows = bandwidth(fit) >= from_points(fit, ends)[0].T
+    windows = np.packbits(bandwidth(fit) >= from_points(fit, ends)[0].T, axis=1)
     _, first, of_end = np.unique(windows, axis=0, return_index=True, return_inverse=True)
-    distance, within = to_centres(fit, ends[first], ends[first])
+    return in_families(fit, ends[first], of_end.ravel()[of_row.ravel()])
+
+
+def modes_after(fit: Fit, steps: int) -> Modes:
+    """The same for climbs that were cut short: wherever they are counts as a mode."""
+    path, certain = climbs(fit)
+    require(certain[-1].all())
+    ends, of_row = np.unique(path[min(steps, len(path) - 1)], axis=0, return_inverse=True)
+    return in_families(fit, ends, of_row.ravel())
+
+
+def in_families(fit: Fit, points: Array, of_row: Array) -> Modes:
+    distance, within = to_centres(fit, points, points)
     h, within = bandwidth(fit), within + within.T + 2 * last_move(fit)
-    family = components(distance - within <= h)
+    near = distance - within <= h
+    family = components(near)
     related = family == family[:, None]
-    strays = (related & (distance + within >= h) & ~np.eye(len(first), dtype=bool)).any(axis=1)
-    of_row, is_close_knit = of_end.ravel()[of_row.ravel()], ~np.isin(family, family[strays])
-    return Modes(ends[first], of_row, family, related.sum(axis=1) == 1, is_close_knit)
+    strays = (related & (distance + within >= h) & ~np.eye(len(points), dtype=bool)).any(axis=1)
+    is_lone, is_close_knit = related.sum(axis=1) == 1, ~np.isin(family, family[strays])
+    return Modes(points, of_row, family, is_lone, is_close_knit, near.sum(axis=1) > 2)
+
+
+def centres_are_where_climbs_end(fit: Fit) -> None:
+    """Each centre is where the climb from some row ends, after at most `max_iter` steps.
+
+    Unless a row ties the bandwidth, each step is determined by the one before. Some take one step
+    more than `max_iter`, as scikit-learn does.
+    """
+    centres, (path, certain) = fit["cluster_centers_"], climbs(fit)
+    require(certain[-1].all())
+    ends = np.unique(np.concatenate(path[min(fit.param("max_iter"), len(path) - 1) :]), axis=0)
+    distance, within = to_centres(fit, ends, centres)
+    what = "distance from each of cluster_centers_ to the end of a climb"
+    expect.at_most(distance.min(axis=0), 0.0, within=within.max(axis=0) + last_move(fit), what=what)
+    if fit.has("n_iter_"):
+        expect.at_most(fit["n_iter_"], fit.param("max_iter") + 1, what="n_iter_")
+
+
+def every_mode_has_a_centre(fit: Fit) -> None:
+    """The mode that a row climbs to is a centre, or is merged with one by steps of a bandwidth.
+
+    Only a nearby mode can stand for another, however few rows that one has.
+    """
+    centres, found = fit["cluster_centers_"], modes(fit)
+    distance, within = to_centres(fit, found.points, centres)
+    is_kept = (distance - within <= bandwidth(fit) + last_move(fit)).any(axis=1)
+    is_lost = ~np.isin(found.family, found.family[is_kept])[found.of_row]
+    row = is_lost.argmax()
+    mode = found.points[found.of_row[row]].tolist()
+    expect.that(not is_lost[row], f"cluster_centers_ misses a mode: row {row} climbs to {mode}")
+
+
+def labels_follow_the_modes(fit: Fit) -> None:
+    """Rows share a label when they share a mode, and not when their modes cannot be merged.
+
+    A row's mode is its nearest, or by basin the one that it climbs to. This needs no centres: the
+    climbs imply them. If `max_iter` cuts them short, their ends after that many steps, or after one
+    more, stand for the modes.
+    """
+    if has_settled(fit):
+        expect_labels_follow(fit, modes(fit))
+        return
+    fit.require_converged()
+    try:
+        expect_labels_follow(fit, modes_after(fit, fit.param("max_iter") + 1))
+    except Violation:
+        expect_labels_follow(fit, modes_after(fit, fit.param("max_iter")))
+
+
+def expect_labels_follow(fit: Fit, modes: Modes) -> None:
+    labels = clusters.training_labels(fit)
+    own, family, judged = modes.of_row, modes.family, labels != NOISE
+    if fit.convention("labels") == "basin" and fit.has("labels_"):
+        is_bound = judged & ~modes.is_disputed[own]
+        clusters.expect_together(labels, own, is_bound, "they climb to one mode")
+        if fit.has("cluster_centers_"):
+            distance, within = to_centres(fit, modes.points[own], fit["cluster_centers_"])
+            where = judged & modes.is_close_knit[own]
+            clusters.expect_nearest(labels, distance, within, "labels_", where)
+    else:
+        distance, within = from_points(fit, modes.points)
+        own, reach = distance.argmin(axis=1), within + last_move(fit)
+        # Any of a family may be kept, so a row's choice is clear only if even the worst wins.
+        is_own = family == family[own][:, None]
+        worst = np.where(is_own, distance + reach, 0).max(axis=1)
+        judged &= worst < np.where(is_own, np.inf, distance - reach).min(axis=1)
+    why = "their modes are within a bandwidth"
+    clusters.expect_together(labels, family[own], judged & modes.is_close_knit[own], why)
+    clusters.expect_apart(labels, family[own], judged, "their modes are over a bandwidth apart")

@@ -42,32 +42,37 @@ def first_of_its_label(labels: Array) -> Array:
     return np.asarray(first[inverse])
 
 
+def _parted_pair(first: Array, second: Array, among: Array) -> tuple[int, int] | None:
+    """Two of the rows that `among` picks, equal in `first` and not in `second`, if any are."""
+    rows = np.flatnonzero(among)
+    if not len(rows):
+        return None
+    expect.reached()
+    partners = rows[first_of_its_label(first[rows])]
+    is_parted = second[partners] != second[rows]
+    return next(zip(partners[is_parted], rows[is_parted]), None)
+
+
 def expect_together(labels: Array, groups: Array, among: Array, why: str) -> None:
     """Of the rows that `among` picks, those of one group have one label."""
-    rows = np.flatnonzero(among)
-    if len(rows):
-        partners = rows[first_of_its_label(groups[rows])]
-        at = (labels[rows] != labels[partners]).argmax()
-        i, j = partners[at], rows[at]
+    if pair := _parted_pair(groups, labels, among):
+        i, j = pair
         problem = f"labels_ parts rows: {i} and {j} got {labels[i]:g} and {labels[j]:g}"
-        expect.that(labels[i] == labels[j], f"{problem}, though {why}")
+        raise Violation(f"{problem}, though {why}")
 
 
 def expect_apart(labels: Array, groups: Array, among: Array, why: str) -> None:
     """Of the rows that `among` picks, those of different groups have different labels."""
-    rows = np.flatnonzero(among)
-    if len(rows):
-        partners = rows[first_of_its_label(labels[rows])]
-        at = (groups[rows] != groups[partners]).argmax()
-        i, j = partners[at], rows[at]
-        problem = f"labels_ joins rows: {i} and {j} both got {labels[i]:g}"
-        expect.that(groups[i] == groups[j], f"{problem}, though {why}")
+    if pair := _parted_pair(labels, groups, among):
+        i, j = pair
+        raise Violation(f"labels_ joins rows: {i} and {j} both got {labels[i]:g}, though {why}")
 
 
 def components(linked: Array) -> Array:
     """For each row of a symmetric matrix of links, the first row that a chain connects it to."""
-    first = np.full(len(linked), -1)
-    for row in range(len(linked)):
+    is_alone = linked.sum(axis=1) == linked.diagonal()
+    first = np.where(is_alone, np.arange(len(linked)), -1)
+    for row in np.flatnonzero(~is_alone):
         frontier = [row] if first[row] < 0 else []
         while len(frontier):
             first[frontier] = row
@@ -138,12 +143,16 @@ def expect_means(
     About their mean, rows sum to zero. So the sure rows can only pull a centre as hard as the
     doubtful ones could pull it back.
     """
-    for j in np.flatnonzero(sure.any(axis=0)):
-        doubtful = possible[:, j] & ~sure[:, j]
-        pull = np.linalg.norm(X[doubtful] - centres[j], axis=1).sum()
-        within = (pull + possible[:, j].sum() * drift[j]) / sure[:, j].sum()
-        mean = means_of(X, sure.T[[j]])[0]
-        expect.close(centres[j], mean, within=within, what=f"{what}, for cluster_centers_[{j}]")
+    judged = np.flatnonzero(sure.any(axis=0))
+    centres, sure, possible = centres[judged], sure.T[judged], possible.T[judged]
+    centre, row = np.nonzero(possible & ~sure)
+    pull = np.bincount(centre, np.linalg.norm(X[row] - centres[centre], axis=1), len(judged))
+    within = (pull + possible.sum(axis=1) * drift[judged]) / sure.sum(axis=1)
+    if len(judged):
+        means = means_of(X, sure)
+        j = (abs(centres - means).max(axis=1) - within).argmax()
+        what = f"{what}, for cluster_centers_[{judged[j]}]"
+        expect.close(centres[j], means[j], within=within[j], what=what)
 
 
 def check_in_another_form(fit: Fit, check: Callable[[Fit], None]) -> None:
