@@ -167,7 +167,7 @@ class Judge:
         ):
             return failure.sort in ("raised", "refused", "unsupported")
         return failure.sort == "unsupported" or (
-            failure.sort == "refused" and self.kind.group(case) != "definition"
+            failure.sort == "refused" and self.kind.may_be_refused(case)
         )
 
     def outcome(self, invariant: Invariant, fit: Fit) -> Outcome:

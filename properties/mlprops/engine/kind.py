@@ -129,6 +129,7 @@ class Kind:
         self.drawer: Drawer
         self._validity: list[Predicate] = []
         self._degeneracy: list[Predicate] = []
+        self._refusals: list[Predicate] = []
 
     def cases(self, drawer: Drawer) -> Drawer:
         """Decorate the function that draws a case's inputs, and parameters that depend on them."""
@@ -146,6 +147,11 @@ class Kind:
     def degenerate(self, predicate: Predicate) -> Predicate:
         """Decorate a condition that puts a case among the `edge-cases`."""
         self._degeneracy.append(predicate)
+        return predicate
+
+    def refusable(self, predicate: Predicate) -> Predicate:
+        """Decorate a condition under which `ValueError` declines even a case of ordinary data."""
+        self._refusals.append(predicate)
         return predicate
 
     def unique(
@@ -193,6 +199,9 @@ class Kind:
         if case.stress:
             return "numerics"
         return "edge-cases" if any(test(case) for test in self._degeneracy) else "definition"
+
+    def may_be_refused(self, case: Case) -> bool:
+        return self.group(case) != "definition" or any(test(case) for test in self._refusals)
 
     def sizes(self, inputs: Mapping[str, Array]) -> dict[str, int]:
         """The length of every axis that the inputs determine."""
