@@ -36,14 +36,14 @@ def solve(
     """The optimal u, and the intercept. `box` has `low` and `high` for its two rows."""
     n = len(X)
     u, r = np.zeros(n), t.copy()
-    worst = np.empty(0, int)
+    worst, gap, gained = np.empty(0, int), np.inf, True
     for _ in range(100 + n):
         up, down = r + _tolls(u, box, epsilon)
-        gap = up.max() - down.min()
-        if gap <= tol:
+        gap, last_gap = up.max() - down.min(), gap
+        if gap <= tol or not (gained or gap < last_gap):
             break
         if n <= WORKING_ROWS:
-            _improve(kernel(X, X), u, r, box, epsilon, tol)
+            gained = _improve(kernel(X, X), u, r, box, epsilon, tol)
             continue
         # Only the worst rows are worked on, so the n x n kernel matrix is never built. Those of
         # the round before stay, or two sets of rows would keep undoing each other's work.
@@ -51,12 +51,12 @@ def solve(
         worst = np.union1d(np.argpartition(-up, k)[:k], np.argpartition(down, k)[:k])
         S = np.union1d(worst, before)
         new = u[S]
-        _improve(kernel(X[S], X[S]), new, r[S], box[:, S], epsilon, max(tol, gap / 10))
+        gained = _improve(kernel(X[S], X[S]), new, r[S], box[:, S], epsilon, max(tol, gap / 10))
         moved = new != u[S]
         r -= expand(kernel, X, X[S[moved]], (new - u[S])[moved])
         u[S] = new
         worst = np.union1d(worst, S[_is_free(new, box[:, S])][-WORKING_ROWS:])
-    else:
+    if not gap <= tol:
         message = f"SMO stopped {gap:.3g} short of optimal. Scale the features, or lower C."
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
     return u, float(up.max() + down.min()) / 2
@@ -73,8 +73,11 @@ def _is_free(u: Array, box: Array) -> Array:
     return np.asarray((box[0] < u) & (u < box[1]) & (u != 0))
 
 
-def _improve(K: Array, u: Array, r: Array, box: Array, epsilon: float, tol: float) -> None:
-    """Move weight within pairs of rows until none pays more than `tol`. Updates u and r."""
+def _improve(K: Array, u: Array, r: Array, box: Array, epsilon: float, tol: float) -> bool:
+    """Move weight within pairs of rows until none pays more than `tol`. Updates u and r.
+
+    Returns False if it gave up, because a whole sweep did not raise the objective.
+    """
     diagonal = K.diagonal()
     # Equal rows have no curvature between them, and their step runs on to the edge of the box.
     curvature = np.maximum(diagonal[:, None] + diagonal - 2 * K, EPS * (abs(diagonal).max() or 1))
@@ -82,13 +85,14 @@ def _improve(K: Array, u: Array, r: Array, box: Array, epsilon: float, tol: floa
     low, high = box.tolist()
     for _ in range(MOST_SWEEPS):
         rise, fall = _tolls(u, box, epsilon)
+        u0, r0 = u.copy(), r.copy()
         for _ in range(len(u) + 20):
             up = r + rise
             i = up.argmax()
             slopes = up[i] - (r + fall)
             j = (slopes * reach[i]).argmax()  # The partner with which the objective gains most.
             if slopes[j] <= tol and slopes[j := slopes.argmax()] <= tol:
-                return
+                return True
             a, b = u.item(i), u.item(j)
             # The slope changes at zero, so a step ends there at the latest.
             ceiling, floor = high[i] if a >= 0 else 0.0, low[j] if b <= 0 else 0.0
@@ -99,8 +103,12 @@ def _improve(K: Array, u: Array, r: Array, box: Array, epsilon: float, tol: floa
             for row, value in ((i, a), (j, b)):
                 rise[row] = -np.inf if value >= high[row] else -epsilon if value >= 0 else epsilon
                 fall[row] = np.inf if value <= low[row] else -epsilon if value > 0 else epsilon
-        while _newton_step(K, u, r, box, epsilon):
-            pass
+        for _ in u:  # Each step but the last takes a weight out of play.
+            if not _newton_step(K, u, r, box, epsilon):
+                break
+        if not (u - u0) @ (r + r0) / 2 > epsilon * (abs(u) - abs(u0)).sum():
+            return False
+    return True
 
 
 def _newton_step(K: Array, u: Array, r: Array, box: Array, epsilon: float) -> bool:

@@ -32,7 +32,7 @@ class LogisticRegression(SoftmaxClassifier, BaseEstimator):
         fit_intercept: Learn $b$ too; otherwise it is zero.
         tol: Stop once the Newton decrement of the mean loss is below this. The loss is then within
             about `tol`²/2 of its minimum, whatever the units and offsets of the columns.
-        max_iter: The most Newton steps. It warns if they were not enough.
+        max_iter: The most Newton steps. It warns if they were not enough, or if one gains nothing.
 
     Attributes:
         coef_: $W$, a row for each score. With several classes the rows sum to zero.
@@ -87,12 +87,14 @@ class LogisticRegression(SoftmaxClassifier, BaseEstimator):
             promised = -float(np.vdot(gradient, step))
             if promised <= max(self.tol**2, 64 * np.finfo(float).eps):
                 return np.asarray(theta + step)
-            for length in 0.5 ** np.arange(60):
+            for length in 0.5 ** np.arange(40):
                 lower, P = loss.at(theta + length * step)
                 if lower <= value - length * promised / 100:
                     break
+            if not lower < value:
+                break  # The next step would be the same, and no better.
             theta, value = theta + length * step, lower
-        message = f"Newton's method did not converge in max_iter={self.max_iter} steps."
+        message = f"Newton's method did not converge in {steps} of max_iter={self.max_iter} steps."
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return theta
 
