@@ -9,6 +9,8 @@ __all__ = [
     "ContinuesFromEarlierFit",
     "DropsLastPartialBatch",
     "FirstPositiveScoreWins",
+    "GivesUpAfter300Epochs",
+    "NeverShuffles",
     "NeverUpdatesIntercept",
     "PredictsClassIndex",
     "SeedZeroMeansNoSeed",
@@ -84,3 +86,17 @@ class ContinuesFromEarlierFit(RandomStartPerceptron):
         if hasattr(self, "coef_") and self.coef_.shape == (count, X.shape[1]):
             return np.column_stack([self.coef_, self.intercept_])
         return fresh
+
+
+class GivesUpAfter300Epochs(RandomStartPerceptron):
+    """Subtle: has a limit of its own on the epochs, which only a narrow margin reaches."""
+
+    def _finished(self, errors):
+        return len(errors) == 300 or super()._finished(errors)
+
+
+class NeverShuffles(RandomStartPerceptron):
+    """Subtle: accepts `shuffle`, but always takes the rows in order."""
+
+    def _order(self, n, rng):
+        return np.arange(n)
