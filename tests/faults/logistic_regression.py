@@ -1,8 +1,10 @@
 """Logistic regressions with one mistake each."""
 
+import warnings
+
 import numpy as np
 
-from tests.variants.logistic_regression import NewtonLogisticRegression
+from tests.variants.logistic_regression import ConvergenceWarning, NewtonLogisticRegression
 
 __all__ = [
     "AveragesLossButNotPenalty",
@@ -13,6 +15,7 @@ __all__ = [
     "ThresholdsScoreAtHalf",
     "TrainsOnWholeBatchesOnly",
     "TreatsCAsPenalty",
+    "WarnsAndStaysAtZero",
 ]
 
 
@@ -86,3 +89,12 @@ class TrainsOnWholeBatchesOnly(NewtonLogisticRegression):
     def _minimise(self, Z, root, codes, contrasts):
         kept = len(Z) // 128 * 128 or len(Z)
         return super()._minimise(Z[:kept], root, codes[:kept], contrasts)
+
+
+class WarnsAndStaysAtZero(NewtonLogisticRegression):
+    """Its line search rejects every step, so it warns on every table and learns nothing."""
+
+    def _minimise(self, Z, root, codes, contrasts):
+        warnings.warn("the line search failed", ConvergenceWarning, stacklevel=2)
+        self.n_iter_ = np.array([1])
+        return np.zeros((Z.shape[1], contrasts.shape[1]))

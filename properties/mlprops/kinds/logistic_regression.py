@@ -13,13 +13,14 @@ from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import Output, method
 from mlprops.engine.verdicts import require
-from mlprops.kinds.shared import classifiers, contract, design, linear, tables
+from mlprops.kinds.shared import classifiers, contract, design, linear, near_minimum, tables
 from mlprops.kinds.shared.classifiers import class_numbers, membership, probabilities
 from mlprops.kinds.shared.compare import exactly_where
 from mlprops.kinds.shared.log_loss import (
     allowed_gap,
     best_scores,
     each_class,
+    excess_loss,
     has_free_intercept,
     log_probabilities,
     minimum,
@@ -45,13 +46,13 @@ logistic = Kind(
         Parameter(
             "C",
             1.0,
-            (1.0, 0.01, 0.25, 4.0, 100.0),
+            (1.0, 0.002, 0.03, 0.3, 2.5, 16.0, 100.0, 500.0),
             absent=[1.0, 100.0, 10.0, 1e3, 1e4, 2.0, 0.5, 0.1, 0.01],
             scales_with=("features", -2),
         ),
         design.FIT_INTERCEPT,
         Parameter("tol", 1e-4, (1e-4, 1e-8, 1e-8), absent=[1e-4]),
-        Parameter("max_iter", 100, (100, 1000, 1000, 1000, 1000, 1000, 2), absent=[100]),
+        Parameter("max_iter", 100, (100, 100, 300, 300, 300, 300, 300, 1), absent=[100]),
     ],
     conventions=[
         Convention("penalty", "declared", ("l2", "none"), "Whether ‖W‖²/2C is added to the loss."),
@@ -79,9 +80,9 @@ def every_class_has_weight(case: Case) -> bool:
 @logistic.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = draw(strategies.tables(recipe))
-    y = draw(strategies.labels(X, recipe))
+    y = draw(strategies.labels(X, recipe, most=11 if len(X) < 100 else 4))
     case = {"X": X, "y": y, "queries": draw(strategies.queries(X, recipe))}
-    if draw(strategies.sometimes(5)):
+    if draw(strategies.sometimes(4)):
         case["sample_weight"] = draw(strategies.weights(len(X)))
     return case
 
@@ -111,13 +112,8 @@ def probabilities_are_the_minimums(fit: Fit) -> None:
     models, plus ‖W - W*‖²/2Cn. So this needs only `predict_proba` or `decision_function`.
     """
     key = fit.exposed("predict_proba(X)", "decision_function(X)")[0]
-    within, best = allowed_gap(fit), log_probabilities(fit, best_scores(fit, fit.X))
-    if key == "predict_proba(X)":
-        got = np.log(np.maximum(probabilities(fit, key), fit.rounding(1.0)))
-    else:
-        got = log_probabilities(fit, linear.in_class_order(fit, fit[key]))
-    divergence = problem_of(fit).shares @ (np.exp(best) * (best - got)).sum(axis=1)
-    expect.at_most(divergence, 0.0, within=within, what=f"mean divergence of {key}")
+    within = allowed_gap(fit)
+    expect.at_most(excess_loss(fit, key), 0.0, within=within, what=f"mean divergence of {key}")
 
 
 @logistic.invariant
@@ -209,6 +205,8 @@ def prediction_tolerance(fit: Fit) -> Array:
 
 
 logistic.unique("decision_function", given_the_model=True)(linear.query_score_tolerance)
+logistic.invariant(groups=("definition",))(near_minimum.boundaries_are_the_minimums)
+logistic.invariant(groups=("definition",), costly=True)(near_minimum.solves_an_easy_problem)
 logistic.invariant(linear.score_is_affine)
 logistic.invariant(linear.predicts_the_best_score)
 logistic.invariant(groups=("definition",))(linear.intercept_only_if_asked)

@@ -14,8 +14,9 @@ from mlprops.engine import tolerance
 from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.verdicts import require
-from mlprops.kinds.shared.classifiers import membership
+from mlprops.kinds.shared.classifiers import membership, probabilities
 from mlprops.kinds.shared.design import Design, design_of, is_null
+from mlprops.kinds.shared.linear import in_class_order
 from mlprops.kinds.shared.softmax import log_softmax
 
 NEWTON_STEPS = 100
@@ -68,6 +69,7 @@ def problem_of(fit: Fit) -> Problem:
     return Problem(x, features, fit.weights / n, penalty, truths)
 
 
+@once
 def even_basis(fit: Fit) -> Array:
     """Directions that span the rows, scaled so that the loss is about as curved along each."""
     x, features, shares, penalty, _ = problem_of(fit)
@@ -88,26 +90,31 @@ def even_basis(fit: Fit) -> Array:
     return basis
 
 
+def hessian(problem: Problem, basis: Array, W: Array) -> Array:
+    """The loss's curvature at W, for each score along each direction of the basis."""
+    Z, count, width = problem.features @ basis.T, len(W), len(basis)
+    P = np.exp(log_softmax(each_class(problem.features @ W.T)))[:, -count:]
+    PZ = (P[:, :, None] * Z[:, None]).reshape(len(Z), count * width)
+    H = count * width * np.finfo(float).eps * np.eye(count * width) - (PZ.T * problem.shares) @ PZ
+    if count > 1:  # Moving all the scores alike changes nothing. This keeps steps from doing so.
+        H += np.tile(np.eye(width), (count, count))
+    penalty = (basis * problem.penalty) @ basis.T
+    for k in range(count):
+        block = slice(k * width, (k + 1) * width)
+        H[block, block] += penalty + (PZ[:, block].T * problem.shares) @ Z
+    return np.asarray(H)
+
+
 def minimiser(problem: Problem, basis: Array, truth: Array) -> Array:
     """Newton's method, halving each step until it does not go uphill."""
     eps, Z = np.finfo(float).eps, problem.features @ basis.T
     count = truth.shape[1] if truth.shape[1] > 2 else 1
     W, size = np.zeros((count, basis.shape[1])), count * len(basis)
-    # Moving all the scores alike changes no probability. This keeps the steps from doing so.
-    fixed = np.kron(np.eye(count), (basis * problem.penalty) @ basis.T)
-    fixed += np.kron(np.full((count, count), count > 1), np.eye(len(basis)))
-    fixed += size * eps * np.eye(size)
     loss = problem.loss(W, truth)
     for _ in range(NEWTON_STEPS):
         scores = problem.features @ W.T
-        P = np.exp(log_softmax(each_class(scores)))[:, -count:]
         gradient = problem.errors(scores, truth).T @ Z + (problem.penalty * W) @ basis.T
-        PZ = (P[:, :, None] * Z[:, None]).reshape(len(Z), size)
-        H = fixed - (PZ.T * problem.shares) @ PZ
-        for k in range(count):
-            block = slice(k * len(basis), (k + 1) * len(basis))
-            H[block, block] += (PZ[:, block].T * problem.shares) @ Z
-        step = np.linalg.solve(H, gradient.ravel())
+        step = np.linalg.solve(hessian(problem, basis, W), gradient.ravel())
         decrement, step = step @ gradient.ravel(), step.reshape(count, len(basis)) @ basis
         if abs(decrement) <= tolerance.rounding(eps, 1.0, size):
             return np.asarray(W - step)
@@ -134,6 +141,16 @@ def log_probabilities(fit: Fit, scores: Array) -> Array:
 def best_scores(fit: Fit, rows: Array) -> Array:
     W = minimum(fit)
     return np.asarray(problem_of(fit).x.less_mean(rows) @ W[:, :-1].T + W[:, -1])
+
+
+def excess_loss(fit: Fit, key: str) -> float:
+    """The mean divergence from the minimum of the training rows' probabilities, or scores."""
+    best = log_probabilities(fit, best_scores(fit, fit.X))
+    if key == "predict_proba(X)":
+        got = np.log(np.maximum(probabilities(fit, key), fit.rounding(1.0)))
+    else:
+        got = log_probabilities(fit, in_class_order(fit, fit[key]))
+    return float(problem_of(fit).shares @ (np.exp(best) * (best - got)).sum(axis=1))
 
 
 @once
