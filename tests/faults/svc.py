@@ -1,8 +1,10 @@
 """Support vector classifiers with one mistake each."""
 
+import warnings
+
 import numpy as np
 
-from tests.variants.svc import ActiveSetSVC
+from tests.variants.svc import ActiveSetSVC, ConvergenceWarning
 
 __all__ = [
     "AveragesInterceptOverAllVectors",
@@ -13,6 +15,7 @@ __all__ = [
     "HalvesRbfExponent",
     "RemembersScaledGamma",
     "SumsMarginsInsteadOfVotes",
+    "WarnsAfterOneStep",
 ]
 
 
@@ -71,3 +74,13 @@ class RemembersScaledGamma(ActiveSetSVC):
     def _choose_gamma(self, X):
         self.gamma = super()._choose_gamma(X)
         return self.gamma
+
+
+class WarnsAfterOneStep(ActiveSetSVC):
+    """Moves one pair of weights and then warns, however easy the problem is."""
+
+    def _solve(self, K, targets, low, high):
+        warnings.warn("the solver did not converge", ConvergenceWarning, stacklevel=2)
+        a = np.zeros(len(K))
+        a[[high.argmax(), low.argmin()]] = high.max(), low.min()
+        return a, 0.0

@@ -8,6 +8,7 @@ __all__ = [
     "EpsilonIsWholeWidth",
     "InterceptIgnoresEpsilon",
     "KeepsOnlyPositiveDuals",
+    "MeanWithoutVectors",
     "NoInterceptWithoutVectors",
     "PolynomialIgnoresCoef0",
     "RoundsTargetsToFloat32",
@@ -74,3 +75,14 @@ class TrainsOnFirstRowsOnly(ActiveSetSVR):
     def _solve(self, K, targets, low, high):
         cached = np.tile(np.arange(len(K) // 2) < 128, 2)
         return super()._solve(K, targets, low * cached, high * cached)
+
+
+class MeanWithoutVectors(ActiveSetSVR):
+    """Subtle: with no support vectors it predicts the mean, which can leave a row off the tube."""
+
+    def fit(self, X, y):
+        super().fit(X, y)
+        if not len(self.support_):
+            self._level = np.mean(y, dtype=float)
+            self.intercept_ = np.array([self._level])
+        return self

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from hypothesis import strategies as st
 
 from mlprops import strategies
 from mlprops.engine import expect
@@ -14,13 +15,13 @@ from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import attribute, method
 from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import NotApplicable, require
-from mlprops.kinds.shared import classifiers, contract, kernels, machines, quadratic, svm, tables
+from mlprops.kinds.shared import classifiers, contract, kernels, machines, svm, tables
 from mlprops.kinds.shared.classifiers import expect_among, membership
 from mlprops.kinds.shared.compare import exactly_where
-from mlprops.kinds.shared.machines import Machine, sides
+from mlprops.kinds.shared.machines import sides
 from mlprops.strategies import Draw, Recipe
 
-PROBES = 96
+PROBES = 64
 SOLVED_SHARE = 8
 """A target that exposes more than labels is held to the checker's own optimum this rarely."""
 
@@ -74,7 +75,13 @@ svc.degenerate(tables.is_degenerate)
 @svc.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = kernels.table(draw, recipe)
-    y, queries = draw(strategies.labels(X, recipe)), draw(strategies.queries(X, recipe))
+    # Each pair of classes costs a machine, so a long table gets few.
+    y = draw(strategies.labels(X, recipe, most=11 if len(X) < 100 else 3))
+    if 8 <= len(X) <= 30 and not (recipe.table or recipe.flaw) and draw(strategies.sometimes(4)):
+        # Among many mingled classes, the machines' votes go round in circles.
+        classes = np.arange(len(X)) % draw(st.integers(4, 5))
+        y = draw(strategies.named(draw(strategies.generators()).permutation(classes)))
+    queries = draw(strategies.queries(X, recipe))
     return kernels.eased({"X": X, "y": y, "queries": queries}, recipe)
 
 
@@ -153,33 +160,11 @@ def class_scores_follow_the_votes(fit: Fit) -> None:
         expect.that(not (wrong[row].any() and is_clear[row, 0]), message)
 
 
-def optimal_range(fit: Fit, machine: Machine, K: Array, lengths: Array) -> tuple[Array, Array]:
-    """The range of f(x) over all the solutions within `tol`, given K(x, X) and K(x, x).
-
-    Take any feasible u with residuals r. The KKT conditions of a solution u + Δ bound the change in
-    w: ‖Δw‖² ≤ Σ (Δᵢ rᵢ + tol |Δᵢ|). That bounds how much f(x) - f(xᵢ) can change. And since Σu = 0,
-    as many rows must be on or inside the margin, on each side, as can balance the other class.
-    """
-    own, t = machine.rows, machine.t
-    G, K = machines.gram(fit)[0][np.ix_(own, own)], K[:, own]
-    u = quadratic.minimise(G, t, machine.low, machine.high)
-    require(abs(u.sum()) <= fit.iteration(fit.param("C")))
-    r, within = t - G @ u, machines.slack(fit, machine, machine.high - machine.low)
-    about = r - r[:, None]  # Any intercept gives a bound, so each row's is tried.
-    changes = [d * about + within * abs(d) for d in (machine.low - u, machine.high - u)]
-    moved = np.sqrt(np.maximum(np.maximum(*changes), 0).sum(axis=1).min())
-    drift = moved * np.sqrt(abs(lengths[:, None] + G.diagonal() - 2 * K)) + within
-    least = np.sort(r - drift, axis=1)[:, (t > 0).sum() - 1]
-    most = np.sort(r + drift, axis=1)[:, -(t < 0).sum()]
-    return K @ u + least, K @ u + most
-
-
 def expect_optimal_labels(fit: Fit) -> None:
-    fit.require_converged()
     require(fit.param("kernel") != "poly" or fit.param("coef0") >= 0)  # Or it is not convex.
     for key, rows in fit.answered("predict")[:1]:
         K, lengths = machines.kernel(fit, rows)[0], kernels.squared_lengths(fit, rows)
-        ranges = [optimal_range(fit, machine, K, lengths) for machine in machines.machines(fit)]
+        ranges = [svm.optimal_range(fit, each, K, lengths) for each in machines.machines(fit)]
         (least, most), within = np.transpose(ranges, (1, 2, 0)), svm.value_tolerance(fit, rows)
         allowed = winners(fit, least - within, most + within)
         require(not allowed.all())
@@ -197,8 +182,10 @@ def labels_are_optimal(fit: Fit) -> None:
     has_values = fit.has("decision_function") and (len(sides(fit)) == 1 or not is_by_vote(fit))
     require(not (machines.has_duals(fit) or has_values) or not fit.case.seed % SOLVED_SHARE)
     rng = np.random.default_rng(fit.case.seed)
-    first, second = fit.X[rng.integers(len(fit.X), size=(2, PROBES))]
-    between = first + rng.integers(-16, 81, (PROBES, 1)) / 64 * (second - first)
+    count = PROBES * (6 if len(fit.X) <= 30 and not fit.has("decision_function") else 1)
+    first, second, third = fit.X[rng.integers(len(fit.X), size=(3, count))]
+    along, across = rng.integers(-16, 81, (2, count, 1)) / 64
+    between = first + along * (second - first) + (across - 0.5) * (third - first)
     probes = np.vstack([fit.queries, fit.X, fit.as_seen(between)])
     expect_optimal_labels(fit.again(Scenario(only=["predict"]), queries=probes))
 

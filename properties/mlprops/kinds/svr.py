@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from hypothesis import strategies as st
 
 from mlprops import strategies
 from mlprops.engine.case import Array, Case
@@ -17,7 +18,7 @@ from mlprops.kinds.shared import contract, kernels, machines, svm, tables
 from mlprops.strategies import Draw, Recipe
 from mlprops.strategies.recipes import FLAWS
 
-EPSILON = Parameter("epsilon", 0.1, (0.1, 0.0, 0.25, 0.5, 1.0, 3.0), absent=[0.1, 0.0])
+EPSILON = Parameter("epsilon", 0.1, (0.1, 0.0, 0.0, 0.04, 0.25, 0.6, 1.0, 3.0), absent=[0.1, 0.0])
 TARGET_STRESSES = (*OFFSETS[:2], Stress("scale", -30), Stress("scale", 30), TYPES[1])
 
 svr = Kind(
@@ -49,7 +50,10 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = kernels.table(draw, recipe)
     y, queries = draw(strategies.targets(X, recipe)), draw(strategies.queries(X, recipe))
     inputs = {"X": X, "y": y, "queries": queries}
-    return kernels.eased(inputs, recipe, spread(Case(inputs, recipe.params)))
+    case = kernels.eased(inputs, recipe, spread(Case(inputs, recipe.params)))
+    if draw(strategies.sometimes(8)):  # A tube that only just holds every row, or just fails to.
+        case["epsilon"] = float(np.ptp(y)) * draw(st.sampled_from([15, 16, 17, 18])) / 32
+    return case
 
 
 @svr.valid

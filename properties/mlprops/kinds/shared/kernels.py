@@ -18,19 +18,21 @@ from mlprops.engine.verdicts import NotApplicable
 from mlprops.strategies import Draw, Recipe
 
 KERNELS = ("rbf", "linear", "poly")
-C = Parameter("C", 1.0, (1.0, 0.125, 0.5, 4.0, 10.0, 100.0), absent=[1.0, 10.0, 100.0, 0.1])
-TOL = Parameter("tol", 1e-3, (1e-3, 1e-4, 1e-5), absent=[1e-3, 1e-2])
+C = Parameter(
+    "C", 1.0, (1.0, 0.02, 0.125, 0.7, 2.5, 10.0, 100.0, 1000.0), absent=[1.0, 10.0, 100.0, 0.1]
+)
+TOL = Parameter("tol", 1e-3, (1e-3, 1e-4, 1e-5), absent=[1e-3, 3e-3])
 PARAMETERS = [
     Parameter("kernel", "rbf", KERNELS, absent=KERNELS),
     Parameter(
         "gamma",
         "scale",
-        ("scale", "auto", 0.0625, 0.3, 1.0, 2.0),
+        ("scale", "auto", 0.01, 0.0625, 0.3, 1.0, 2.5),
         absent=["scale", "auto", 1.0, 0.5, 0.1],
         scales_with=("features", -2),
     ),
-    Parameter("degree", 3, (3, 2, 2, 1, 4), absent=[3, 2]),
-    Parameter("coef0", 0.0, (0.0, 1.0, 0.5, 2.0), absent=[0.0, 1.0]),
+    Parameter("degree", 3, (3, 2, 2, 1, 4, 5), absent=[3, 2]),
+    Parameter("coef0", 0.0, (0.0, 1.0, 0.5, 2.0, 3.25), absent=[0.0, 1.0]),
 ]
 STRESSES = (Stress("offset", 6), *OFFSETS, *SCALES, MIXED, *TYPES, TIMESTAMPS)
 MOST_ROWS = 300
@@ -115,6 +117,9 @@ def is_tractable(case: Case, unit: float = 1.0) -> bool:
 def table(draw: Draw, recipe: Recipe) -> Array:
     """A table on the scale of one, as a kernel needs, and mostly near the origin."""
     X = draw(strategies.tables(recipe))
+    if recipe.stressed and recipe.params["kernel"] == "linear" and not recipe.table:
+        # Products that have lost their digits show on two rows. On more, SMO may also never stop.
+        X = X[[0, -1]]
     if recipe.table or not np.ptp(X, axis=0).any():
         return X
     if not draw(strategies.sometimes(4)):

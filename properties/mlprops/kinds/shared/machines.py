@@ -23,6 +23,7 @@ from mlprops.kinds.shared.folds import row_numbers
 from mlprops.kinds.shared.linear import intercepts
 
 SINGLE_EPS = float(np.finfo(np.float32).eps)
+EASY_ROWS, EASY_STIFFNESS, ROUGH_TOL = 16, 64, 0.01
 
 
 def dual_rows(value: Any, case: Case) -> Array:
@@ -167,6 +168,21 @@ def expansion(fit: Fit, rows: Array) -> tuple[Array, Array]:
     return K @ U + b, within
 
 
+@once
+def promised_tol(fit: Fit) -> float:
+    """`tol`. A warning voids it, but on an easy problem it excuses only a rough answer.
+
+    SMO solves such a problem in a few dozen steps, and projected gradients in a few hundred.
+    """
+    if not fit.run.warned:
+        return float(fit.param("tol"))
+    unit = 1.0 if classifies(fit) else float(fit.y.std())
+    is_plain = not fit.case.stress and "max_iter" not in fit.case.params and len(fit.X) <= EASY_ROWS
+    if not (is_plain and unit and kernels.stiffness(fit.case, unit) <= EASY_STIFFNESS):
+        fit.require_converged()
+    return float(max(fit.param("tol"), ROUGH_TOL * unit))
+
+
 def slack(fit: Fit, machine: Machine, weights: Array) -> float:
     """How far a residual may be from what optimality demands, if no |u| exceeds `weights`.
 
@@ -175,7 +191,7 @@ def slack(fit: Fit, machine: Machine, weights: Array) -> float:
     """
     K, size = (matrix[np.ix_(machine.rows, machine.rows)] for matrix in gram(fit))
     rounded = fit.rounding(size @ weights + abs(machine.t)) + SINGLE_EPS * abs(K) @ weights
-    return float(fit.solver(fit.param("tol")) + rounded.max())
+    return float(fit.solver(promised_tol(fit)) + rounded.max())
 
 
 def allowed(machine: Machine, residuals: Array, within: float) -> tuple[Array, Array]:

@@ -64,7 +64,6 @@ def kkt_conditions_hold(fit: Fit) -> None:
     Only rows on the margin, or on the edge of the tube, may have a weight in between. The problem
     is convex, so these conditions and feasibility prove that the solution is optimal.
     """
-    fit.require_converged()
     values, rounding = expansion(fit, fit.X)
     for k, machine in enumerate(machines(fit)):
         u, f = duals(fit)[machine.rows, k], values[machine.rows, k]
@@ -98,7 +97,6 @@ def values_are_optimal(fit: Fit) -> None:
     of the tube. If no choice of those gives the values back, f is not the optimum. This needs no
     fitted attribute.
     """
-    fit.require_converged()
     answers = answered_values(fit)[::-1]
     if not answers[0][0].endswith("(X)"):
         raise NotApplicable(f"{answers[0][0]} on the training rows")
@@ -185,6 +183,32 @@ def coef_is_the_weighted_sum(fit: Fit) -> None:
         expect.that(len(w) == len(b), f"coef_: got {len(w)} rows, expected {len(b)}")
         size = fit.param("C") * kernel(fit, rows)[1].sum(axis=1, keepdims=True) + abs(b)
         expect.close(values, rows @ w.T + b, within=fit.rounding(size), what=key)
+
+
+def optimal_range(fit: Fit, machine: Machine, K: Array, lengths: Array) -> tuple[Array, Array]:
+    """The range of f(x) over all the solutions within `tol`, given K(x, X) and K(x, x).
+
+    Take any feasible u with residuals r. The KKT conditions of a solution u + Δ bound the change in
+    w: ‖Δw‖² ≤ Σ (Δᵢ rᵢ + tol |Δᵢ|). That bounds how much f(x) - f(xᵢ) can change. And since Σu = 0,
+    as many rows must be on or inside the margin, on each side, as can balance the other class.
+    """
+    own, t = machine.rows, machine.t
+    G, K = gram(fit)[0][np.ix_(own, own)], K[:, own]
+    u = quadratic.minimise(G, t, machine.low, machine.high)
+    require(abs(u.sum()) <= fit.iteration(fit.param("C")))
+    r, within = t - G @ u, slack(fit, machine, machine.high - machine.low)
+    about = r - r[:, None]  # Any intercept gives a bound, so each row's is tried.
+    room = (machine.low - u, machine.high - u)
+    by_box = np.maximum(*(d * about + within * abs(d) for d in room)).sum(axis=1)
+    # Under a large C the weights stay far inside their box: Σ|u| is at most twice the objective.
+    objective = u @ G @ u / 2 + fit.param("C") * np.maximum(t * about, 0).sum(axis=1).min()
+    weight = 2 * objective / (1 - within) + abs(u).sum() if within < 1 else np.inf
+    by_weight = np.maximum(*(d * about for d in room)).sum(axis=1) + within * weight
+    moved = np.sqrt(abs(min(by_box.min(), by_weight.min())))
+    drift = moved * np.sqrt(abs(lengths[:, None] + G.diagonal() - 2 * K)) + within
+    least = np.sort(r - drift, axis=1)[:, (t > 0).sum() - 1]
+    most = np.sort(r + drift, axis=1)[:, -(t < 0).sum()]
+    return K @ u + least, K @ u + most
 
 
 def value_tolerance(fit: Fit, rows: Array) -> Array:
