@@ -51,7 +51,7 @@ bayesian = Kind(
         attribute("n_iter_"),
     ],
     parameters=[
-        Parameter("max_iter", 300, (300, 300, 3000, 3000, 3000, 2), absent=[300]),
+        Parameter("max_iter", 300, (*[300] * 4, *[3000] * 5, 1, 2), absent=[300]),
         Parameter("tol", 1e-3, (1e-3, 1e-8, 1e-8), absent=[1e-3]),
         design.FIT_INTERCEPT,
     ],

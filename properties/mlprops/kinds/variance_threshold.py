@@ -49,7 +49,7 @@ selector.degenerate(tables.is_degenerate)
 
 @selector.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
-    """The threshold is zero, a round number, or close to some column's variance under either divisor."""
+    """The threshold is zero, round, or close to some column's variance under either divisor."""
     if recipe.stressed and draw(strategies.sometimes(5)):
         recipe = replace(recipe, flaw="constant column")
     case = scalers.cases(draw, recipe)
