@@ -6,6 +6,7 @@ from tests.variants.forest_classifier import HardVoteForestClassifier
 
 __all__ = [
     "AveragesClassNumbers",
+    "CountsVotesInOneByte",
     "ForgetsToPassMaxDepth",
     "MisalignsMissingClasses",
     "NeverDrawsLastRow",
@@ -77,3 +78,11 @@ class TreatsSeedZeroAsNone(HardVoteForestClassifier):
 
     def _generator(self):
         return np.random.default_rng(self.random_state or None)
+
+
+class CountsVotesInOneByte(HardVoteForestClassifier):
+    """Subtle: counts votes in uint8, which wraps around once 256 trees agree."""
+
+    def predict_proba(self, X):
+        votes = self._ballots(X).astype(np.uint8).sum(axis=0, dtype=np.uint8)
+        return votes / self.n_estimators

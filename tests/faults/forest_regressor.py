@@ -10,8 +10,10 @@ __all__ = [
     "CountsUnsplitTreesInImportances",
     "ForgetsToPassLeafSize",
     "KeepsTreesOfEarlierFits",
+    "RepeatsAfterSixteenTrees",
     "ResamplesRowsButNotTargets",
     "ReseedsForEveryTree",
+    "RoundsToDrawRows",
     "TakesMedianOfTrees",
 ]
 
@@ -73,3 +75,19 @@ class AveragesInFloat32(RepeatedRowsForestRegressor):
 
     def _answers(self, X):
         return super()._answers(X).astype(np.float32).astype(float)
+
+
+class RoundsToDrawRows(RepeatedRowsForestRegressor):
+    """Subtle: rounds a uniform number to draw a row, so the first and last get half the chance."""
+
+    def _draw(self, n, rng):
+        return np.rint(rng.uniform(0, n - 1, n)).astype(int) if self.bootstrap else np.arange(n)
+
+
+class RepeatsAfterSixteenTrees(RepeatedRowsForestRegressor):
+    """Subtle: has a seed for each of 16 workers and not for each tree, so later trees repeat."""
+
+    def _grow(self, X, y):
+        super()._grow(X, y)
+        for grown in (self.estimators_, self.estimators_samples_):
+            grown[:] = [grown[number % 16] for number in range(len(grown))]

@@ -3,6 +3,8 @@
 from tests.variants.tree_classifier import BreadthFirstTreeClassifier
 
 __all__ = [
+    "CallsNearlyPurePure",
+    "CapsDepthAtThirtyTwo",
     "ChecksOnlyLeftLeafSize",
     "GrowsOneLevelTooDeep",
     "IgnoresChildSizes",
@@ -73,3 +75,17 @@ class ThinsOutThresholds(BreadthFirstTreeClassifier):
     def _cuts(self, ordered):
         allowed = super()._cuts(ordered)
         return allowed & ((allowed.sum(axis=0) <= 64) | (allowed.cumsum(axis=0) % 2 == 1))
+
+
+class CapsDepthAtThirtyTwo(BreadthFirstTreeClassifier):
+    """Subtle: takes `max_depth=None` to mean 32, which only a lopsided tree ever reaches."""
+
+    def _may_split(self, counts, depth):
+        return depth < 32 and super()._may_split(counts, depth)
+
+
+class CallsNearlyPurePure(BreadthFirstTreeClassifier):
+    """Subtle: stops once 99% of a node's rows agree, so a rare class is never predicted."""
+
+    def _may_split(self, counts, depth):
+        return counts.max() < 0.99 * counts.sum() and super()._may_split(counts, depth)

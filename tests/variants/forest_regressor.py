@@ -11,7 +11,7 @@ __all__ = ["RepeatedRowsForestRegressor", "bagged_forest_regressor"]
 
 
 class RepeatedRowsForestRegressor(Forest):
-    """Fits each tree to a copy of its sample, and scores only the rows that some tree missed."""
+    """Fits each tree to a copy of its sample, and refuses to score a row that every tree drew."""
 
     def __init__(
         self,
@@ -36,8 +36,9 @@ class RepeatedRowsForestRegressor(Forest):
         self._grow(X, y)
         if self.oob_score:
             self.oob_prediction_ = self._out_of_bag(self._answers(X), self._unseen(len(X)))
-            judged = ~np.isnan(self.oob_prediction_)
-            self.oob_score_ = self._r2(y[judged], self.oob_prediction_[judged])
+            if np.isnan(self.oob_prediction_).any():
+                raise ValueError("a row is in every tree's sample")
+            self.oob_score_ = self._r2(y, self.oob_prediction_)
         return self
 
     def predict(self, X):

@@ -54,5 +54,6 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
 
 forests.add_to(forest)
 forest.invariant(groups=("definition",), costly=True)(bagging.class_without_votes_never_wins)
+forest.invariant(groups=("definition",), costly=True)(bagging.most_votes_win_without_a_majority)
 classifiers.add_to(forest)
 contract.add_to(forest)

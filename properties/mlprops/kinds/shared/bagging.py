@@ -14,7 +14,7 @@ from mlprops.engine.fit import Fit
 from mlprops.engine.tolerance import FALSE_ALARM
 from mlprops.engine.verdicts import NotApplicable
 from mlprops.kinds.shared import splits
-from mlprops.kinds.shared.classifiers import probabilities
+from mlprops.kinds.shared.classifiers import class_numbers, probabilities
 from mlprops.kinds.shared.draws import MANY_TREES, STREAMS, ones, trials, tries
 
 MANY_ROWS = 1031
@@ -154,14 +154,30 @@ def _majority_is_right(fit: Fit) -> None:
         expect.that((ones(forest) == y[:asked]).all(), f"trees not independent: {problem}")
 
 
+def _require_many_classes(fit: Fit) -> None:
+    if fit.convention("classes") == "two" or fit.convention("labels") == "signs":
+        raise NotApplicable("more than two classes")
+
+
+def most_votes_win_without_a_majority(fit: Fit) -> None:
+    """The class with the most votes wins, even if it has fewer than half of them.
+
+    Of 23 equal rows the last class has 3, and 20 others one each. It leads in a third of the
+    trees and no other even ties in 6%, so it loses in a large forest with a chance below 1e-13.
+    """
+    _require_many_classes(fit)
+    y = np.minimum(np.arange(23), 20)
+    (forest,) = unsplit(fit, 1, y, MANY_TREES)
+    expect.equal(class_numbers(forest, "predict")[0], y[-1], what="class that wins the vote")
+
+
 def class_without_votes_never_wins(fit: Fit) -> None:
     """A class that no tree predicts is not the forest's prediction.
 
     The trees are split between classes 0 and 2, where a mean of class numbers would give class 1.
     That has one row in 64, so its chance of leading in any tree is below 1e-13.
     """
-    if fit.convention("classes") == "two" or fit.convention("labels") == "signs":
-        raise NotApplicable("more than two classes")
+    _require_many_classes(fit)
     y = np.append(np.arange(63) % 2 * 2, 1)
     X = (y == 1)[:, None]
     for forest in trials(fit, 3, X, y, X[:1], n_estimators=6):

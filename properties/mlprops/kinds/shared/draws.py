@@ -104,3 +104,18 @@ def features_are_drawn_at_each_split(fit: Fit) -> None:
     require(len(took_the_first) >= tries(1 / 2, events=2))
     problem = f"with max_features=1, all {len(took_the_first)} splits are on the same column"
     expect.that(len(set(took_the_first)) == 2, f"columns not drawn at each split: {problem}")
+
+
+def constant_column_hides_no_other(fit: Fit) -> None:
+    """A column that varies can be drawn for a split, though another is constant.
+
+    A node that draws the constant one may stop, or draw again. With `max_features=1` and two
+    columns, to stop on every seed has a chance below 1e-13.
+    """
+    y = np.arange(64) % 2
+    X = np.roll(np.column_stack([y, np.zeros(64)]), fit.case.seed % 2, axis=1)
+    count = tries(0.49)
+    stumps = trials(fit, count, X, y, X[:2], max_features=1)
+    problem = f"with max_features=1, none of {count} trees split on the column that varies"
+    is_split = any(ones(stump).tolist() == [False, True] for stump in stumps)
+    expect.that(is_split, f"columns not drawn at random: {problem}")

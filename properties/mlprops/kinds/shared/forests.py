@@ -12,6 +12,7 @@ from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.run import Scenario
+from mlprops.engine.tolerance import FALSE_ALARM
 from mlprops.engine.verdicts import NotApplicable, Skip, require
 from mlprops.kinds.shared import bagging, greedy, members, splits, tables, trees
 
@@ -50,8 +51,15 @@ def has_rows_out_of_the_bag(case: Case) -> bool:
     return bool(case.params.get("bootstrap", True) and is_large)
 
 
+def may_leave_a_row_untested(case: Case) -> bool:
+    """Whether `oob_score` may meet a row that every tree drew. One does with a chance up to 3/4."""
+    chance = len(case.X) * 0.75 ** case.params.get("n_estimators", 1)
+    return bool(case.params.get("oob_score") and chance > FALSE_ALARM)
+
+
 def add_to(kind: Kind) -> None:
     kind.valid(has_rows_out_of_the_bag)
+    kind.refusable(may_leave_a_row_untested)
     kind.invariant(members.prediction_is_the_trees_vote)
     kind.invariant(members.has_as_many_trees_as_asked)
     kind.invariant(members.samples_are_bootstrap_samples)

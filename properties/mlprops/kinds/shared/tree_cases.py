@@ -21,7 +21,7 @@ NO_LIMITS = {"max_depth": None, "min_samples_split": 2, "min_samples_leaf": 1}
 
 def for_tree(draw: Draw, recipe: Recipe, *, labels: bool) -> dict[str, Any]:
     X = draw(strategies.tables(recipe))
-    return _patterned(draw, recipe, X, labels) or _random(draw, recipe, X, labels, sampled_one_in=5)
+    return _patterned(draw, recipe, X, labels) or _random(draw, recipe, X, labels, sampled_one_in=4)
 
 
 def for_forest(draw: Draw, recipe: Recipe, *, labels: bool) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def _random(
     case = {"X": X, "y": y, "queries": draw(strategies.queries(X, recipe)), "max_features": None}
     if rng.random() < 1 / sampled_one_in:
         count, fraction = int(rng.integers(columns)) + 1, int(rng.integers(1, 10)) / 10
-        options = [count, count, "sqrt", "log2", 0.5, fraction, 1.0]
+        options = [count, count, "sqrt", "log2", 0.5, fraction, 1.0, 1.0]
         case["max_features"] = options[rng.integers(len(options))]
     if rows > 20 and rng.random() < 1 / 2:  # A long table has room for limits beyond those dealt.
         most = {"max_depth": 12, "min_samples_split": rows, "min_samples_leaf": rows // 4}

@@ -18,9 +18,10 @@ FEW_ENTRIES = 30
 FEW_ROWS = 12
 """Nodes that show are judged one by one, so on a longer table a search would add only time."""
 
+USUAL_DEPTHS = (*range(1, 11), 20, 30, 50, 100)
 CRITERION = Parameter("criterion", "gini", ("gini", "entropy"), absent=["gini", "entropy"])
 LIMITS = [
-    Parameter("max_depth", None, (None, None, 1, 2, 3, 5), absent=[None, *range(1, 11)]),
+    Parameter("max_depth", None, (None, None, 1, 2, 3, 5), absent=[None, *USUAL_DEPTHS]),
     Parameter("min_samples_split", 2, (2, 2, 2, 3, 4, 7), absent=[2, 3, 4, 5, 10]),
     Parameter("min_samples_leaf", 1, (1, 1, 1, 2, 3), absent=[1, 2, 3, 5]),
 ]
@@ -58,8 +59,12 @@ def add_growth_to(kind: Kind) -> None:
     kind.invariant(tree_structure.limits_hold)
     kind.invariant(tree_structure.grows_until_it_must_stop)
     kind.invariant(tree_structure.importances_are_shares_of_the_gain)
-    kind.invariant(groups=("definition",), costly=True)(draws.features_are_sampled)
-    kind.invariant(groups=("definition",), costly=True)(draws.features_are_drawn_at_each_split)
+    for check in (
+        draws.features_are_sampled,
+        draws.features_are_drawn_at_each_split,
+        draws.constant_column_hides_no_other,
+    ):
+        kind.invariant(groups=("definition",), costly=True)(check)
 
 
 def can_be_searched(fit: Fit) -> bool:
