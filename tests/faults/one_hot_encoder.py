@@ -10,9 +10,11 @@ __all__ = [
     "InverseForgetsDroppedCategory",
     "KeepsCategoriesOfEarlierFit",
     "MatchesNearbyNumbers",
+    "RefusesWhatItShouldIgnore",
     "RelearnsCategoriesOnNewRows",
     "StoresCodesInOneByte",
     "TruncatesUnseenValues",
+    "UnseenComesBackAsFirst",
     "UnseenGetsLastColumn",
 ]
 
@@ -87,3 +89,19 @@ class KeepsCategoriesOfEarlierFit(FirstSeenOneHotEncoder):
         if feature < len(earlier) and earlier[feature].dtype.kind == column.dtype.kind:
             column = np.concatenate([earlier[feature], column])
         return super()._categories(feature, column)
+
+
+class UnseenComesBackAsFirst(FirstSeenOneHotEncoder):
+    """Subtle: inverts with `argmax`, which takes a block of zeros for the first category."""
+
+    def _decode(self, block, categories):
+        if self._dropped(categories):
+            return super()._decode(block, categories)
+        return categories[block.argmax(axis=1)]
+
+
+class RefusesWhatItShouldIgnore(FirstSeenOneHotEncoder):
+    """Blatant: takes `handle_unknown`, and refuses an unseen value whatever it says."""
+
+    def _lookup(self, column, categories):
+        return np.array([categories.tolist().index(value) for value in column.tolist()])

@@ -12,6 +12,7 @@ __all__ = [
     "RelearnsCategoriesOnNewRows",
     "SortsDeclaredCategories",
     "StoresCodesInOneByte",
+    "StripsWords",
     "UnseenTakesNeighboursCode",
 ]
 
@@ -79,3 +80,12 @@ class KeepsCategoriesOfEarlierFit(FirstSeenOrdinalEncoder):
         if feature < len(earlier):
             column = np.concatenate([earlier[feature], column])
         return super()._categories(feature, column)
+
+
+class StripsWords(FirstSeenOrdinalEncoder):
+    """Subtle: strips the spaces from a word before looking it up, which merges categories."""
+
+    def _lookup(self, column, categories):
+        if column.dtype.kind == "U":
+            column, categories = np.char.strip(column), np.char.strip(categories)
+        return super()._lookup(column, categories)

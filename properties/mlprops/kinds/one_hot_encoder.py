@@ -180,4 +180,5 @@ def ignored_value_does_not_come_back(fit: Fit) -> None:
 encoder.invariant(encoders.categories_are_listed)
 encoder.invariant(encoders.inverse_restores_the_input)
 encoder.invariant(groups=("edge-cases", "numerics"))(encoders.unseen_value_is_refused)
+encoder.invariant(groups=("edge-cases",))(encoders.unseen_value_is_tolerated)
 contract.add_to(encoder)

@@ -14,6 +14,7 @@ from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import method
 from mlprops.engine.verdicts import NotApplicable, require
 from mlprops.kinds.shared import contract, encoders, tables
+from mlprops.kinds.shared.compare import exactly_where
 from mlprops.strategies import Draw, Recipe
 
 TREATMENTS = ("error", "use_encoded_value")
@@ -76,8 +77,9 @@ def unknown_value_is_no_code(case: Case) -> bool:
 
 
 @encoder.unique("transform", given_the_model=True)
-def transform_tolerance(fit: Fit) -> float:
-    return 0.0
+def transform_tolerance(fit: Fit) -> Array:
+    """None, but for the NaN of an unseen value, which equals nothing."""
+    return exactly_where(~np.isnan(fit["transform"]))
 
 
 @once
@@ -188,4 +190,5 @@ def unseen_value_is_encoded_as_asked(fit: Fit) -> None:
 encoder.invariant(encoders.categories_are_listed)
 encoder.invariant(encoders.inverse_restores_the_input)
 encoder.invariant(groups=("edge-cases", "numerics"))(encoders.unseen_value_is_refused)
+encoder.invariant(groups=("edge-cases",))(encoders.unseen_value_is_tolerated)
 contract.add_to(encoder)

@@ -200,3 +200,17 @@ def unseen_value_is_refused(fit: Fit) -> None:
     require(fit.param("handle_unknown") == "error" and unseen.size)
     require(fit.has("transform") or fit.run.failures)
     expect.that(not fit.has("transform"), f"transform: accepted the unseen {unseen[0].item()!r}")
+
+
+def unseen_value_is_tolerated(fit: Fit) -> None:
+    """With any other `handle_unknown`, an unseen value is not refused.
+
+    The parameter is there so that one new value does not stop a whole batch.
+    """
+    require(fit.takes("handle_unknown") and fit.param("handle_unknown") != "error")
+    # Beside a dropped category its code would be ambiguous, which is a fair reason to refuse.
+    require(fit.case.params.get("drop") is None and fit.has("transform(X)"))
+    unseen, failure = fit.queries[~known_queries(fit)], fit.run.failures.get("transform")
+    require(unseen.size)
+    is_refused = failure and failure.sort == "refused"
+    expect.that(not is_refused, f"transform: refused the unseen {unseen[0].item()!r}")
