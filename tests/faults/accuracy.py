@@ -10,6 +10,7 @@ __all__ = [
     "drops_last_partial_batch",
     "encodes_each_side_apart",
     "matches_nearby_labels",
+    "truncates_long_labels",
 ]
 
 
@@ -44,3 +45,9 @@ def drops_last_partial_batch(y_true, y_pred, *, normalize=True, sample_weight=No
     if len(hits) > 128:
         hits[len(hits) // 128 * 128 :] = False
     return score(hits, normalize, sample_weight)
+
+
+def truncates_long_labels(y_true, y_pred, *, normalize=True, sample_weight=None):
+    """Subtle: stores strings in 32 characters, so that long labels which begin alike match."""
+    true, pred = (y.astype("U32") if y.dtype.kind == "U" else y for y in (y_true, y_pred))
+    return score(matches(true, pred), normalize, sample_weight)

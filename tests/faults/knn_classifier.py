@@ -5,6 +5,7 @@ import numpy as np
 from tests.variants.knn_classifier import LastWinsKNeighborsClassifier
 
 __all__ = [
+    "CastsQueriesToTrainingType",
     "DividesByZeroDistance",
     "ExpandsSquaredDistance",
     "FartherNeighboursCountMore",
@@ -87,3 +88,14 @@ class SearchesOnlyFirstBlock(LastWinsKNeighborsClassifier):
 
     def _nearest(self, distances, k):
         return super()._nearest(distances[: max(256, k)], k)
+
+
+class CastsQueriesToTrainingType(LastWinsKNeighborsClassifier):
+    """Subtle: gives the queries the training rows' type, so that integers truncate them."""
+
+    def fit(self, X, y):
+        self._type = np.asarray(X).dtype
+        return super().fit(X, y)
+
+    def _read(self, X):
+        return super()._read(np.asarray(X).astype(self._type))

@@ -10,6 +10,7 @@ __all__ = [
     "DividesWeightedSumByK",
     "DropsLastPartialBatch",
     "TakesMedianOfNeighbours",
+    "TruncatesFractionalP",
     "TruncatesIntegerTargets",
     "WeighsBySquaredDistance",
     "WrapsAroundNarrowIntegers",
@@ -79,3 +80,10 @@ class DropsLastPartialBatch(LastWinsKNeighborsRegressor):
         if len(predictions) > 128:
             predictions[len(predictions) // 128 * 128 :] = 0
         return predictions
+
+
+class TruncatesFractionalP(LastWinsKNeighborsRegressor):
+    """Subtle: takes `p` for a whole number, so that 1.5 gives the Manhattan distance."""
+
+    def _distances(self, query):
+        return np.linalg.norm(self._rows - query, ord=int(self.p), axis=1)

@@ -10,6 +10,7 @@ __all__ = [
     "squares_after_averaging",
     "squares_in_narrow_integers",
     "squares_the_weights_too",
+    "transposes_square_targets",
 ]
 
 
@@ -48,3 +49,10 @@ def expanded_square_cancels(y_true, y_pred, *, sample_weight=None, multioutput="
     """Subtle: expands (a - b)² as a² - 2ab + b², which cancels far from the origin."""
     true, pred = (y.astype(float) for y in output_rows(y_true, y_pred))
     return combine(means(true**2 - 2 * true * pred + pred**2, sample_weight), multioutput)
+
+
+def transposes_square_targets(y_true, y_pred, *, sample_weight=None, multioutput="uniform_average"):
+    """Subtle: tells the axis of the rows by its length, which fails if the targets are square."""
+    squares = errors(y_true, y_pred) ** 2
+    is_square = len(squares) == len(y_true)
+    return combine(means(squares.T if is_square else squares, sample_weight), multioutput)

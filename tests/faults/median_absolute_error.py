@@ -6,6 +6,7 @@ from tests.variants.median_absolute_error import absolute_errors, lower_median, 
 
 __all__ = [
     "absolute_value_after_median",
+    "averages_with_a_weightless_row",
     "pools_all_outputs",
     "sorts_errors_without_weights",
     "subtracts_unsigned_integers",
@@ -59,3 +60,18 @@ def subtracts_unsigned_integers(
 ):
     """Subtle: subtracts in the input's own type, where uint8 makes 0 - 1 into 255."""
     return score(np.abs(_differences(y_true, y_pred)), sample_weight, multioutput)
+
+
+def averages_with_a_weightless_row(
+    y_true, y_pred, *, sample_weight=None, multioutput="uniform_average"
+):
+    """Subtle: at exactly half the weight it averages with the next error, even of weight zero."""
+
+    def median(errors, weights):
+        order = np.argsort(errors)
+        running = np.cumsum(weights[order])
+        middle = np.searchsorted(running, running[-1] / 2)
+        is_tie = running[middle] == running[-1] / 2
+        return errors[order[middle : middle + 1 + is_tie]].mean()
+
+    return score(absolute_errors(y_true, y_pred), sample_weight, multioutput, median)

@@ -11,6 +11,7 @@ __all__ = [
     "clips_at_zero",
     "forgives_constant_bias",
     "pools_all_outputs",
+    "weightless_row_spoils_a_perfect_fit",
 ]
 
 
@@ -56,3 +57,13 @@ def pools_all_outputs(y_true, y_pred, *, sample_weight=None, multioutput="unifor
     if isinstance(multioutput, str) and multioutput == "uniform_average":
         unexplained, total = unexplained.sum(keepdims=True), total.sum(keepdims=True)
     return score(unexplained, total, multioutput)
+
+
+def weightless_row_spoils_a_perfect_fit(
+    y_true, y_pred, *, sample_weight=None, multioutput="uniform_average"
+):
+    """Subtle: for a constant target, it looks for errors in the rows of weight zero too."""
+    total = variances(y_true, sample_weight)
+    unexplained = mean_squares(y_true, y_pred, sample_weight)
+    unweighted = mean_squares(y_true, y_pred, None)
+    return score(np.where(total > 0, unexplained, unweighted), total, multioutput)

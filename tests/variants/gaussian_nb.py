@@ -1,8 +1,8 @@
-"""Correct Gaussian naive Bayes classifiers that smooth by adding a constant to each variance."""
+"""Correct Gaussian naive Bayes classifiers that add a constant to each variance, or nothing."""
 
 import numpy as np
 
-__all__ = ["SampleVarianceGaussianNB", "fixed_smoothing_gaussian_nb"]
+__all__ = ["SampleVarianceGaussianNB", "fixed_smoothing_gaussian_nb", "unsmoothed_gaussian_nb"]
 
 
 class SampleVarianceGaussianNB:
@@ -92,3 +92,8 @@ def fixed_smoothing_gaussian_nb(X, y, queries):
     shares = np.exp(-np.logaddexp.reduce(against, axis=1)).T
     shares /= shares.sum(axis=1, keepdims=True)
     return {"predict": classes[shares.argmax(axis=1)], "predict_proba": shares}
+
+
+def unsmoothed_gaussian_nb(X, y, queries):
+    """Divides by n - 1, refuses a variance of zero, and gives only labels."""
+    return {"predict": SampleVarianceGaussianNB(var_smoothing=0).fit(X, y).predict(queries)}
