@@ -19,8 +19,6 @@ from mlprops.kinds.shared import contract, samples, tables
 from mlprops.strategies import Draw, Recipe
 
 SPREADS = (1.0, 0.0, 0.0, 0.01, 0.5, 2.0, 3, 25.0)
-FEWEST_TO_JUDGE = 8
-"""Fewer rows say next to nothing about the distribution of one blob."""
 
 
 def rows_by_features(case: Case) -> tuple[str, str | int]:
@@ -54,8 +52,8 @@ def blobs_and_columns(rng: np.random.Generator, rows: int) -> tuple[int, int]:
         return int(rng.choice([1, 2, 2, 3, 3, 4])), int(rng.choice([1, 2, 2, 3]))
     if rows > 260 and rng.random() < 1 / 4:
         return int(rng.integers(257, 300)), 2
-    widest = rng.integers(6, 300 if rows <= 20 else 40)
-    k = rng.choice([1, 2, 2, 3, 3, 4, 5, rng.integers(6, 20)])
+    widest = int(rng.integers(6, 300 if rows <= 20 else 40))
+    k = rng.choice([1, 2, 2, 3, 3, 4, 5, int(rng.integers(6, 20))])
     return int(k), int(rng.choice([1, 2, 2, 2, 3, 3, 4, 5, widest]))
 
 
@@ -197,7 +195,7 @@ def spread_is_as_asked(fit: Fit) -> None:
     for blob, z in zip(spread_out, draws):
         what, blur = f"deviations of blob {blob.label} in units of cluster_std", blur_of(fit, blob)
         expect.at_most(abs(z).max(), samples.furthest_draw(pooled.size), within=blur, what=what)
-        if len(z) >= FEWEST_TO_JUDGE:
+        if len(z) >= samples.FEWEST_TO_JUDGE:
             samples.expect_gaussian(z, blur, [f"{what}, in column {j}" for j in range(z.shape[1])])
             samples.expect_no_pile_up(blob.rows, blur, f"blob {blob.label}")
     blur = max(blur_of(fit, blob) for blob in spread_out)

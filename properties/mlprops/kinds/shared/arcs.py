@@ -143,11 +143,15 @@ def expect_gaussian_noise(fit: Fit, arcs: Sequence[Arc]) -> None:
     noise = fit.param("noise")
     require(noise)
     for name, arc, points in around_centres(fit, arcs):
-        cuts, chances = distance_chances(arc.radius, noise)
+        if len(points) < samples.FEWEST_TO_JUDGE:
+            continue
         blur = fit.rounding(1 + abs(arc.centre) + noise)
-        samples.expect_shares(abs(points)[:, None], cuts, chances, blur, [distance_name(name, arc)])
         if noise <= FAINT * arc.radius:
             expect_round_noise(name, arc, points, noise, blur)
+        else:
+            cuts, chances = distance_chances(arc.radius, noise)
+            distances = abs(points)[:, None]
+            samples.expect_shares(distances, cuts, chances, blur, [distance_name(name, arc)])
     samples.expect_no_pile_up(fit["X"], fit.rounding(abs(fit["X"]).max(initial=1)) / noise, "X")
 
 
@@ -158,9 +162,9 @@ def expect_round_noise(name: str, arc: Arc, points: Array, noise: float, blur: f
     bend = samples.furthest_draw(len(points)) ** 2 * noise / (2 * arc.radius)
     what = f"deviations of {name} from its curve in units of noise"
     samples.expect_gaussian(across, blur / noise + bend, [what])
-    directions = np.round(np.angle(points * arc.middle) / (math.pi / 4)) % 4
-    for direction in np.unique(directions):
-        where = f"{what}, at about {45 * direction:.0f} degrees"
+    directions = np.round(np.angle(points * arc.middle) / (math.pi / 4)).astype(int) % 4
+    for direction in np.flatnonzero(np.bincount(directions) >= samples.FEWEST_TO_JUDGE):
+        where = f"{what}, at about {45 * direction} degrees"
         samples.expect_gaussian(across[directions == direction], blur / noise + bend, [where])
 
 

@@ -28,6 +28,8 @@ MANY_ROWS = (6000, 12000)
 CUTS = np.arange(-12, 13) / 4
 """Where a distribution is compared with the right one, in standard deviations."""
 
+FEWEST_TO_JUDGE = 8
+"""Fewer rows say next to nothing about the distribution of their class."""
 FINEST_DRAW = 2.0**-22
 """A generator may make its Gaussian draws in single precision, whatever it adds them to."""
 

@@ -45,7 +45,7 @@ def class_sizes(rng: np.random.Generator, rows: int, flaw: str) -> Array:
         rare = rare if len(rare) else np.array([1])
         return np.append(rare, class_sizes(rng, rows - rare.sum(), ""))
     most = MOST_CLASSES - 8  # That leaves names for the rare ones.
-    count = rng.choice([2, 2, 2, 3, 3, 4, 5, rng.integers(6, 41), most if rows > 260 else 12])
+    count = rng.choice([2, 2, 2, 3, 3, 4, 5, int(rng.integers(6, 41)), most if rows > 260 else 12])
     count = min(count, rows // 2)
     least = rng.integers(2, rows // count + 1) if rng.random() < 0.8 else rows // count
     shares = rng.dirichlet(np.full(count, rng.choice([0.2, 1, 5])))
