@@ -47,7 +47,7 @@ def _redundant_anywhere(X: Array, rng: np.random.Generator) -> Array:
 
 def _odd_column(X: Array, rng: np.random.Generator) -> Array:
     rows, other = len(X), X[:, rng.integers(X.shape[1])]
-    lone_row = rng.choice([0, rows - 1, rng.integers(rows)])
+    lone_row = rng.choice([0, rows - 1, int(rng.integers(rows))])
     sorts = {
         "a copy": other,
         "the same values in another order": rng.permutation(other),
