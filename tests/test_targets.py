@@ -132,10 +132,16 @@ def test_lacking_a_type_of_value_is_declining_and_any_other_crash_is_not(check):
             assert not self.whiten
             return super().fit(X)
 
+    class KeepsAllOrCrashes(PopulationPCA):
+        def fit(self, X):
+            assert self.n_components is None
+            return super().fit(X)
+
     result = check(CountsOnly, kind="pca")
     assert result.unsupported == ["n_components as NoneType", "n_components as float"]
     assert not result.violations
-    assert "violated" in statuses(check(NeverWhitens, kind="pca", effort="quick"), "completes")
+    for crashing in (NeverWhitens, KeepsAllOrCrashes):
+        assert "violated" in statuses(check(crashing, kind="pca", effort="quick"), "completes")
 
 
 def test_keyword_arguments_count_as_taken_only_if_they_are_passed_on(check):

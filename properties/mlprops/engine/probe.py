@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -116,19 +117,25 @@ def unsupported_types(judge: Judge, fits: Sequence[Fit]) -> set[tuple[str, type]
     """The parameters that always raise for one type of value, though they work for another.
 
     scikit-learn lets a count be None, a fraction or a word too. Code that never promised that is
-    not wrong to lack it. The type of the target's own default is promised.
+    not wrong to lack it. The type of the target's own default is promised, and so is some value
+    other than None: to crash on every number is to lack the parameter that it takes.
     """
-    works: dict[tuple[str, type], list[bool]] = defaultdict(list)
+    endings: dict[tuple[str, type], list[str]] = defaultdict(list)
     for fit in fits:
         if judge.kind.group(fit.case) == "definition":
-            raised = any(f.sort in ("raised", "refused") for f in fit.run.failures.values())
+            sorts = {failure.sort for failure in fit.run.failures.values()}
+            ending = next((sort for sort in ("raised", "refused") if sort in sorts), "works")
             for name, value in fit.case.params.items():
-                works[name, type(value)].append(not raised)
-    defaults = judge.target.signature.defaults
-    return {
-        (name, sort)
-        for (name, sort), outcomes in works.items()
-        if len(outcomes) >= ALWAYS and not any(outcomes) and name not in judge.fixed
-        if name not in defaults or type(literal(defaults[name])) is not sort
-        if any(any(others) for (other, _), others in works.items() if other == name)
-    }
+                endings[name, type(value)].append(ending)
+
+    def is_lacked(name: str, sort: type) -> bool:
+        defaults, own = judge.target.signature.defaults, endings[name, sort]
+        if len(own) < ALWAYS or "works" in own or name in judge.fixed:
+            return False
+        if name in defaults and type(literal(defaults[name])) is sort:
+            return False
+        working = {other for (n, other), ends in endings.items() if n == name and "works" in ends}
+        crashes_on_numbers = sort in (int, float) and "raised" in own
+        return bool(working - {NoneType} if crashes_on_numbers else working)
+
+    return {key for key in endings if is_lacked(*key)}

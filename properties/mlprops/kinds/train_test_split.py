@@ -14,7 +14,7 @@ from mlprops.engine.case import Array, Case, Input
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import FUNCTION, Convention, Kind, Parameter
 from mlprops.engine.outputs import Output
-from mlprops.engine.verdicts import Declined, require
+from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import contract, holdout, mixing, strata, tables
 from mlprops.kinds.shared.holdout import PARTS, as_shares, asked, shares_add_up_to_one
 from mlprops.strategies import Draw, Recipe
@@ -155,27 +155,6 @@ def sizes_are_as_asked(fit: Fit) -> None:
         expect.that(least <= size <= most, message)
     if len(limits) < 2 or shares_add_up_to_one(fit.case):
         expect.equal(len(fit["X_train"]) + len(fit["X_test"]), len(fit.X), what="rows in all")
-
-
-@split.invariant(groups=("definition",), costly=True)
-def either_size_can_be_given(fit: Fit) -> None:
-    """`test_size` and `train_size` each work on their own, as a share or as a count.
-
-    A target may lack one of the two forms. To crash on both is to lack the parameter that it takes.
-    """
-    require(not fit.run.failures)
-
-    def crashes(name: str, size: float) -> bool:
-        sizes = {"test_size": None, "train_size": None, name: size}
-        try:
-            mixing.on_row_numbers(fit, mixing.FEW_ROWS, **sizes)
-        except Declined:
-            return fit.derived[-1].run.failures[""].sort == "raised"
-        return False
-
-    for name in ("test_size", "train_size"):
-        fails = crashes(name, 0.5) and crashes(name, mixing.FEW_ROWS // 2)
-        expect.that(not fails, f"{name}: it raises for a share and for a count")
 
 
 @split.invariant
