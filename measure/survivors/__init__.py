@@ -22,11 +22,15 @@ SORTS = {
 def excuses(kind: str, table: str = "excused") -> dict[str, str]:
     """Each survivor that is not wrong, with one of `SORTS`.
 
-    The table `main_output` is for a mutant that is wrong, though its main output is not.
+    The table `main_output` is for a mutant that is wrong, though its main output is not. A file
+    may `include` others, for code that several kinds share.
     """
     path = Path(__file__).with_name(f"{kind}.toml")
     tables = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    return {change: group["sort"] for group in tables.get(table, []) for change in group["mutants"]}
+    found = {change: each["sort"] for each in tables.get(table, []) for change in each["mutants"]}
+    for name in tables.get("include", []):
+        found |= excuses(name, table)
+    return found
 
 
 def missed(kind: str, fates: Fates) -> list[str]:
