@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from mlprops.engine import expect
-from mlprops.engine.case import Case
+from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import method

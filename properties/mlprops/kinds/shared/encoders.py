@@ -14,6 +14,7 @@ from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit, once
 from mlprops.engine.kind import Parameter
 from mlprops.engine.outputs import Output, method
+from mlprops.engine.run import Scenario
 from mlprops.engine.stress import OFFSETS, SCALES, TIMESTAMPS, TYPES
 from mlprops.engine.verdicts import Violation, require
 from mlprops.strategies import Draw, Recipe
@@ -210,7 +211,12 @@ def unseen_value_is_tolerated(fit: Fit) -> None:
     require(fit.takes("handle_unknown") and fit.param("handle_unknown") != "error")
     # Beside a dropped category its code would be ambiguous, which is a fair reason to refuse.
     require(fit.case.params.get("drop") is None and fit.has("transform(X)"))
-    unseen, failure = fit.queries[~known_queries(fit)], fit.run.failures.get("transform")
-    require(unseen.size)
-    is_refused = failure and failure.sort == "refused"
-    expect.that(not is_refused, f"transform: refused the unseen {unseen[0].item()!r}")
+    require(not known_queries(fit).all())
+    if not fit.has("transform"):
+        # On degenerate data a ValueError passes for declining, so it is made into a crash.
+        strictly = (
+            "try:\n    model.transform(queries)\n"
+            "except ValueError as error:\n    raise AssertionError(f'refused: {error}')"
+        )
+        fit.again(Scenario(["$setup", strictly], only=[], needs_model=True))
+    expect.reached()
