@@ -44,11 +44,11 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     queries = draw(strategies.queries(X, recipe))
     if len(queries) > 2 and not recipe.table:
         queries[-1] = X[-1]  # A search in blocks goes wrong in the last one.
-    several, many = (rng.integers(min(len(X), limit)) + 1 for limit in (30, 300))
+    several, many = (int(rng.integers(min(len(X), limit))) + 1 for limit in (30, 300))
     # With fewer than three neighbours, the nearest wins whatever the weights.
     fewest = [3, 4] if recipe.params["weights"] == "distance" else [1, 2]
     # Searches often change their method once k is a large share of the rows.
-    most = len(X) - rng.integers(len(X) // 2 + 1) if len(X) <= MEDIUM.rows[1] else many
+    most = len(X) - int(rng.integers(len(X) // 2 + 1)) if len(X) <= MEDIUM.rows[1] else many
     k = int(rng.choice([*fewest, 1, 2, 3, 4, 5, 5, 6, 7, several, several, most, most]))
     case = {"X": X, "queries": queries, "n_neighbors": min(k, len(X))}
     if recipe.stressed and isinstance(recipe.params["p"], float):
