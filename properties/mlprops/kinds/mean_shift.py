@@ -78,7 +78,8 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     X = draw(clumps(recipe))
     count = draw(st.sampled_from([2, 3, 5, 2 + len(X) // 4, 2 + len(X) // 2]))
     h = draw(radii(X, max(count, len(X) // 16), ties=draw(strategies.sometimes(8))))
-    estimated = len(X) >= ENOUGH_TO_ESTIMATE and draw(strategies.sometimes(3))
+    one_in = 1 if recipe.flaw == "few distinct rows" else 3  # There the estimate is often zero.
+    estimated = len(X) >= ENOUGH_TO_ESTIMATE and draw(strategies.sometimes(one_in))
     queries = draw(strategies.queries(X, recipe))
     return {"X": X, "queries": queries, "bandwidth": None if estimated else h}
 
@@ -186,6 +187,21 @@ def separate_groups_are_found(fit: Fit) -> None:
 mean_shift.invariant(climbs.centres_are_where_climbs_end)
 mean_shift.invariant(climbs.every_mode_has_a_centre)
 mean_shift.invariant(climbs.labels_follow_the_modes)
+
+
+@mean_shift.invariant(groups=("definition",))
+def an_estimated_bandwidth_is_of_use(fit: Fit) -> None:
+    """Without a bandwidth, two groups very far apart are not joined, and not every row is alone.
+
+    Any rule for the estimate gives more than the least distance between rows, and less than the
+    greatest.
+    """
+    require(fit.param("bandwidth") is None and fit.convention("kernel") == "flat")
+    line = np.r_[0, 1, 9, 15, 22, 34, 41, 50, 61, 66, 77, 90, 64_000 + np.array([0, 8, 19, 25])]
+    X = np.column_stack([line, line % 2]) / 64
+    labels = training_labels(fit.again(X=X, queries=X[:1], seed=0))
+    count = len(np.unique(labels))
+    expect.that(1 < count < len(X), f"the number of clusters is {count}, for {len(X)} rows")
 
 
 @mean_shift.invariant(groups=("definition",), costly=True)
