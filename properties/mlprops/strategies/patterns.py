@@ -41,7 +41,7 @@ def step(X: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     """One cut among very many is perfect. It is often in the last column, where loops slip."""
     if len(X) > BYTE:
         X = rng.random((3 * len(X), min(X.shape[1], 2))).argsort(axis=0) / 8
-    column = X[:, rng.choice([-1, rng.integers(X.shape[1])])]
+    column = X[:, int(rng.choice([-1, int(rng.integers(X.shape[1]))]))]
     return X, (column > np.quantile(column, rng.uniform(0.1, 0.9))).astype(int)
 
 

@@ -44,7 +44,8 @@ def _random(
     rng, (rows, columns) = draw(strategies.generators()), X.shape
     if not (labels or recipe.table or recipe.flaw) and rng.random() < 1 / 8:
         y[rng.integers(rows)] += 1024  # Beside an outlier's, every other gain is small.
-    case = {"X": X, "y": y, "queries": draw(strategies.queries(X, recipe)), "max_features": None}
+    queries = draw(strategies.queries(X, recipe))
+    case: dict[str, Any] = {"X": X, "y": y, "queries": queries, "max_features": None}
     if rng.random() < 1 / sampled_one_in:
         count, fraction = int(rng.integers(columns)) + 1, int(rng.integers(1, 10)) / 10
         options = [count, count, "sqrt", "log2", 0.5, fraction, 1.0, 1.0]
@@ -64,7 +65,8 @@ def _patterned(draw: Draw, recipe: Recipe, X: Array, labels: bool) -> dict[str, 
     rng = draw(strategies.generators())
     X, classes = pattern(X, rng)
     y = draw(strategies.named(classes)) if labels else _as_targets(classes, rng)
-    case = {"X": X, "y": y, "queries": draw(strategies.queries(X, recipe)), "max_features": None}
+    queries = draw(strategies.queries(X, recipe))
+    case: dict[str, Any] = {"X": X, "y": y, "queries": queries, "max_features": None}
     # Further splits would make up for a step that was missed.
     return case | NO_LIMITS | ({"max_depth": 1} if pattern is patterns.step else {})
 
