@@ -81,7 +81,10 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     one_in = 1 if recipe.flaw == "few distinct rows" else 3  # There the estimate is often zero.
     estimated = len(X) >= ENOUGH_TO_ESTIMATE and draw(strategies.sometimes(one_in))
     queries = draw(strategies.queries(X, recipe))
-    return {"X": X, "queries": queries, "bandwidth": None if estimated else h}
+    case = {"X": X, "queries": queries, "bandwidth": None if estimated else h}
+    if recipe.stressed:  # Where distances cancel, a climb can go round in circles until `max_iter`.
+        case["max_iter"] = min(recipe.params["max_iter"], climbs.ample_steps(len(X)))
+    return case
 
 
 @mean_shift.degenerate
@@ -191,13 +194,13 @@ mean_shift.invariant(climbs.labels_follow_the_modes)
 
 @mean_shift.invariant(groups=("definition",))
 def an_estimated_bandwidth_is_of_use(fit: Fit) -> None:
-    """Without a bandwidth, two groups very far apart are not joined, and not every row is alone.
+    """Without a bandwidth, two groups far apart are not joined, and not every row is alone.
 
     Any rule for the estimate gives more than the least distance between rows, and less than the
     greatest.
     """
     require(fit.param("bandwidth") is None and fit.convention("kernel") == "flat")
-    line = np.r_[0, 1, 9, 15, 22, 34, 41, 50, 61, 66, 77, 90, 64_000 + np.array([0, 8, 19, 25])]
+    line = np.r_[0, 1, 9, 15, 22, 34, 41, 50, 61, 66, 77, 90, 1280 + np.array([0, 8, 19, 25])]
     X = np.column_stack([line, line % 2]) / 64
     labels = training_labels(fit.again(X=X, queries=X[:1], seed=0))
     count = len(np.unique(labels))

@@ -35,14 +35,14 @@ def _uneven(rows: int, count: int, rng: np.random.Generator) -> Array:
 
 def _groups(X: Array, rng: np.random.Generator) -> Array:
     """Each group fits in a cube of side 1, and the cubes are at least 7 apart."""
-    count = min(len(X), rng.integers(2, 6 + min(len(X) // 8, 30)))
+    count = min(len(X), int(rng.integers(2, 6 + min(len(X) // 8, 30))))
     centres = rng.integers(-4, 5, (count, X.shape[1])) * 8
     return np.asarray(centres[_uneven(len(X), count, rng)] + rng.integers(-4, 5, X.shape) / 8)
 
 
 def _heaps(X: Array, rng: np.random.Generator) -> Array:
     """A few of the rows, some many times over: the copies pull a mean towards them."""
-    count = min(1 + len(X) // 2, rng.integers(6, 25))
+    count = min(1 + len(X) // 2, int(rng.integers(6, 25)))
     return rng.permutation(X)[_uneven(len(X), count, rng)]
 
 

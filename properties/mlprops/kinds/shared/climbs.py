@@ -49,8 +49,14 @@ def last_move(fit: Fit) -> float:
     return USUAL_STOP * max(SOLVER_SLACK * bandwidth(fit), unit) + blur(fit)
 
 
+def ample_steps(rows: int) -> int:
+    """Each step of a flat window takes in or leaves a row, so few rows mean few steps."""
+    return min(AMPLE_STEPS, 10 + 2 * rows)
+
+
 def has_settled(fit: Fit) -> bool:
-    return bool(fit.param("max_iter") >= AMPLE_STEPS)
+    is_flat = fit.convention("kernel") == "flat"
+    return bool(fit.param("max_iter") >= (ample_steps(len(fit.X)) if is_flat else AMPLE_STEPS))
 
 
 class Climbs(NamedTuple):
@@ -105,7 +111,7 @@ def modes(fit: Fit) -> Modes:
     """Judges the case only if every climb is certain."""
     require(has_settled(fit))
     path, certain = climbs(fit)
-    require(certain[-1].all() and len(path) <= AMPLE_STEPS)
+    require(certain[-1].all() and len(path) <= ample_steps(len(fit.X)))
     # Ends with the same window are the same mode, whatever their last digits.
     ends, of_row = np.unique(path[-1], axis=0, return_inverse=True)
     windows = np.packbits(bandwidth(fit) >= from_points(fit, ends)[0].T, axis=1)

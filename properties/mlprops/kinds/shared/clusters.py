@@ -72,7 +72,7 @@ def components(linked: Array) -> Array:
     """For each row of a symmetric matrix of links, the first row that a chain connects it to."""
     is_alone = linked.sum(axis=1) == linked.diagonal()
     first = np.where(is_alone, np.arange(len(linked)), -1)
-    for row in np.flatnonzero(~is_alone):
+    for row in np.flatnonzero(~is_alone).tolist():
         frontier = [row] if first[row] < 0 else []
         while len(frontier):
             first[frontier] = row
