@@ -176,7 +176,8 @@ def order_is_shuffled(fit: Fit) -> None:
     the rows, and never do so on one table after another.
     """
     require(fit.param("shuffle") and len(np.unique(fit.y)) > 1)
-    rng, change = np.random.default_rng(fit.case.seed), {"shuffle": False}
+    rng = np.random.default_rng(fit.case.seed)
+    change: dict[str, Any] = {"shuffle": False}
     if fit.case.seed % 2 and fit.takes("random_state"):
         change = {"random_state": (fit.param("random_state") or 0) + 1}
     for _ in range(NOISY_TABLES):
