@@ -43,3 +43,10 @@ def on_every_core(measure: Callable[[str], T], names: Sequence[str]) -> Iterator
 
 def hardware() -> str:
     return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+
+
+def table(heads: Sequence[object], *rows: Sequence[object]) -> None:
+    """Print a table in Markdown, for the site's pages."""
+    for row in (heads, ["---"] * len(heads), *rows):
+        print(f"| {' | '.join(map(str, row))} |")
+    print()

@@ -51,16 +51,14 @@ def measure(kind: str) -> dict[str, Any]:
         [target for target in seeded.targets(role, kind) if isinstance(target, type)]
         for role in ("faults", "variants")
     )
-    caught = []
-    for fault in faults:
+
+    def is_caught(fault: type) -> bool:
         altered = next(cls for cls in fault.__mro__ if "variants" in cls.__module__)
-        caught += [fault.__name__] * bool(failed_checks(fault, kind) - failed_checks(altered, kind))
-    rejected = [variant.__name__ for variant in variants if failed_checks(variant, kind)]
+        return bool(failed_checks(fault, kind) - failed_checks(altered, kind))
+
     return {
-        "faults": len(faults),
-        "caught": caught,
-        "variants": len(variants),
-        "rejected": rejected,
+        "faults": {fault.__name__: is_caught(fault) for fault in faults},
+        "variants": {variant.__name__: bool(failed_checks(variant, kind)) for variant in variants},
     }
 
 
@@ -68,4 +66,4 @@ if __name__ == "__main__":
     names = sys.argv[1:] or [name for name in kinds.files() if kinds.load(name).is_fitted]
     for name, figures in on_every_core(measure, names):
         save("check-estimator", {name: figures})
-        print(name, figures, flush=True)
+        print(name, *(f"{role}: {sum(n.values())} of {len(n)}" for role, n in figures.items()))

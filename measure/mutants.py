@@ -101,15 +101,16 @@ class Mutation:
 
 
 def measure(name: str, again: bool) -> dict[str, list[str]]:
-    saved = load(f"mutants/{name}") if again else {}
+    """It saves as it goes, so `--again` also resumes a run that was stopped."""
+    saved, fates = load(f"mutants/{name}") if again else {}, {}
     for change in (*missed(name, saved), *missed_on_main_output(name, saved)):
         del saved[change]
     with workers() as pools, tempfile.TemporaryDirectory() as folder:
         run = Mutation(name, pools, Path(folder))
-        return {
-            mutant.change: saved.get(mutant.change) or run.fates(mutant, number)
-            for number, mutant in enumerate(reached_mutants(run.original, run.reference, run.cases))
-        }
+        for number, mutant in enumerate(reached_mutants(run.original, run.reference, run.cases)):
+            fates[mutant.change] = saved.pop(mutant.change, None) or run.fates(mutant, number)
+            replace(f"mutants/{name}", saved | fates)
+    return fates
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def is_caught(judge: Judge, cases: Cases) -> bool:
             # Only the whole run tells a crash from a type of parameter that is not supported.
             if not judged.fit.run.failures:
                 failures += any(outcome.status == "violated" for *_, outcome in judged.outcomes)
-            if failures == ENOUGH_FAILURES or judged.losses:
+            if failures == ENOUGH_FAILURES or (judged.losses and not judged.fit.case.is_large):
                 cut_short[-1] = True
                 return
 

@@ -24,12 +24,13 @@ def standard_scaler(X, queries):
     return dict(transform=(queries - X.mean(0)) / np.where(np.ptp(X, axis=0) > 0, X.std(0), 1))
 """
 CONSTANT = "not np.ptp(X, axis=0).all()"
+HASTY = {"effort": "quick", "timeout": 0.5, "skip": ["numerics", "contract"]}
 
 
 @pytest.fixture
 def target(tmp_path):
-    def write(misdeed, when=CONSTANT):
-        path = tmp_path / "wild.py"
+    def write(misdeed, when=CONSTANT, name="wild"):
+        path = tmp_path / f"{name}.py"
         path.write_text(TEMPLATE.format(when=when, misdeed=misdeed))
         return path
 
@@ -79,6 +80,22 @@ def test_always_hanging_costs_few_time_limits(check, target, tmp_path):
     )
     assert {verdict.name for verdict in result.violations} == {"completes"}
     assert len(calls.read_text()) <= 7
+
+
+def test_a_slow_target_declines_large_cases_and_a_quick_one_hangs_on_them(check, target):
+    slow = check(target("time.sleep(9 if len(X) > 200 else 0.03)", "len(X) > 30"), **HASTY)
+    assert slow.declined
+    assert not slow.violations
+    stuck = check(target("time.sleep(9)", "len(X) > 200", "stuck"), **HASTY | {"timeout": 1})
+    assert {verdict.name for verdict in stuck.violations} == {"completes"}
+
+
+def test_hangs_are_still_reported_once_a_convention_is_inferred(check, target):
+    sample_deviation = target("time.sleep(9)")
+    sample_deviation.write_text(sample_deviation.read_text().replace("std(0)", "std(0, ddof=1)"))
+    result = check(sample_deviation, **HASTY)
+    assert result.conventions == {"divisor": "n-1"}
+    assert "completes" in {verdict.name for verdict in result.violations}
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

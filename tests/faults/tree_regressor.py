@@ -9,7 +9,6 @@ __all__ = [
     "CountsRootAsDepthOne",
     "LeavesPredictMedian",
     "MaximisesGapBetweenMeans",
-    "MidpointRoundsUp",
     "NeedsOneRowMoreInLeaves",
     "NeverTriesLastColumn",
     "SplitsLargeNodesOnSample",
@@ -79,14 +78,3 @@ class SplitsLargeNodesOnSample(BreadthFirstTreeRegressor):
     def _split(self, X, residuals, rng):
         split = super()._split(X[:128], residuals[:128], rng)
         return split or super()._split(X, residuals, rng)
-
-
-class MidpointRoundsUp(BreadthFirstTreeRegressor):
-    """Subtle: stores the gap's midpoint, which between neighbouring floats can be the upper one."""
-
-    def fit(self, X, y):
-        tree, X = super().fit(X, y).tree_, np.asarray(X, dtype=float)
-        for node in np.flatnonzero(tree.children_left >= 0):
-            column, low = X[:, tree.feature[node]], tree.threshold[node]
-            tree.threshold[node] = (low + column[column > low].min()) / 2
-        return self

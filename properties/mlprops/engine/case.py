@@ -82,3 +82,8 @@ class Case:
     @property
     def size(self) -> int:
         return sum(array.size for array in self.inputs.values())
+
+    @property
+    def is_large(self) -> bool:
+        """Plain Python loops may be slow on it."""
+        return self.size > 500 or any(array.shape[:1] > (100,) for array in self.inputs.values())

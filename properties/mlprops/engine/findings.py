@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from mlprops.engine.case import Case
 from mlprops.engine.fit import Fit
-from mlprops.engine.judge import LOSS_COSTS, Judge, Outcome, losses
+from mlprops.engine.judge import Judge, Outcome
 from mlprops.engine.kind import Invariant
+from mlprops.engine.losses import LOSS_COSTS, losses
 from mlprops.engine.shrink import OutOfCalls, Shrinker
 from mlprops.engine.stress import Stress
 

@@ -3,7 +3,6 @@
 import copy
 import functools
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
@@ -14,6 +13,7 @@ from mlprops.engine import expect, generate
 from mlprops.engine.case import Case
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Invariant, Kind
+from mlprops.engine.losses import Toll
 from mlprops.engine.outputs import read
 from mlprops.engine.run import Failure, Scenario
 from mlprops.engine.stress import Stress
@@ -21,9 +21,6 @@ from mlprops.engine.verdicts import Declined, NotApplicable, Skip, Violation
 from mlprops.errors import CouldNotCheck
 from mlprops.targets.target import Target
 
-# Each costs the time limit or a restart. After this much, a group's other cases are left out.
-LOSS_COSTS = {"hung": 2, "died": 1}
-LOSSES_A_GROUP = 4
 RECURRENCES = 15
 """Two runs of a random target differ in the same way this often with a chance below 4**-15."""
 
@@ -62,8 +59,10 @@ class Judge:
         """Parameters, each with a type of value that the target does not take."""
         self.unspoken: dict[str, Any] = {}
         """The probed values of parameters that the target does not take."""
+        self.is_slow = False
+        """It takes so long on the cases that it finishes that a large one may run out of time."""
+        self.toll = Toll()
         self._oracle = functools.cache(oracle)
-        self._losses: Counter[str] = Counter()
 
     def assume(self, guess: Mapping[str, Any]) -> Self:
         self.conventions = {n: value for n, value in guess.items() if n in self.kind.conventions}
@@ -161,6 +160,8 @@ class Judge:
         return other
 
     def excuses(self, failure: Failure, case: Case) -> bool:
+        if failure.sort == "hung":
+            return self.is_slow and case.is_large
         if any(
             name in case.params and type(case.params[name]) is sort
             for name, sort in self.unsupported
@@ -197,15 +198,3 @@ class Judge:
         """Whether a failure is the same on fresh runs, whatever the global generators hold."""
         fits = (self.fit(replace(case, seed=seed), afresh=True) for seed in range(RECURRENCES))
         return all(self.outcome(invariant, fit).detail == outcome.detail for fit in fits)
-
-    def count_losses(self, lost: int, group: str) -> None:
-        self._losses[group] += lost
-
-    def has_given_up(self, group: str) -> bool:
-        return self._losses[group] >= LOSSES_A_GROUP
-
-
-def losses(fit: Fit) -> int:
-    """What a fit, and those derived from it, cost in hung and dead workers."""
-    failure = fit.run.failures.get("")
-    return (LOSS_COSTS.get(failure.sort, 0) if failure else 0) + sum(map(losses, fit.derived))

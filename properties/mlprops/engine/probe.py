@@ -11,8 +11,9 @@ import numpy as np
 
 from mlprops.engine.case import Array, Case
 from mlprops.engine.fit import Fit
-from mlprops.engine.judge import Judge, losses
+from mlprops.engine.judge import Judge
 from mlprops.engine.kind import Invariant
+from mlprops.engine.losses import losses
 from mlprops.engine.outputs import arrays_in
 from mlprops.options import literal
 
@@ -31,7 +32,7 @@ def precision(judge: Judge, cases: Sequence[Case]) -> str:
     for case in cases:
         fit = judge.fit(case)
         if fit.run.failures:
-            judge.count_losses(losses(fit), "definition")
+            judge.toll.add(losses(fit), "definition", case)
             if losses(fit):
                 return "float64"
             cases = [other for other in cases if other is not case]
@@ -60,7 +61,7 @@ def _ignores_low_digits(judge: Judge, cases: Sequence[Case]) -> bool:
             for name in names
         }
         fit = judge.fit(replace(case, inputs={**case.inputs, **moved}))
-        judge.count_losses(losses(fit), "numerics")
+        judge.toll.add(losses(fit), "numerics", case)
         parts = [repr(array.tolist()).encode() for array in arrays_in(fit.run.values)]
         return None if fit.run.failures else b"".join(parts)
 
@@ -72,7 +73,7 @@ def _ignores_low_digits(judge: Judge, cases: Sequence[Case]) -> bool:
         # At 1.5 * 2**23 steps from the origin, float32 keeps whole steps and nothing finer.
         step = 2.0 ** np.round(np.log2(np.ptp(case.inputs[names[0]], axis=0).max() / 4 or 1))
         exact, single = (answer(case, names, 1.5 * step, blur) for blur in (0, step))
-        if exact != single or judge.has_given_up("numerics"):
+        if exact != single or judge.toll.leaves_out("numerics", case):
             return False
         evidence += single is not None and single != answer(case, names, 1.5 * step, 2 * step)
     return evidence >= 2

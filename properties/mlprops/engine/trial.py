@@ -1,6 +1,7 @@
 """The trial of one target: judge every case, infer its conventions, explain its failures."""
 
 import copy
+import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -11,8 +12,9 @@ from mlprops.engine import findings, probe
 from mlprops.engine.case import Case
 from mlprops.engine.findings import Finding
 from mlprops.engine.fit import Fit
-from mlprops.engine.judge import Judge, Outcome, losses
+from mlprops.engine.judge import Judge, Outcome
 from mlprops.engine.kind import Invariant
+from mlprops.engine.losses import losses
 from mlprops.engine.stress import Stress
 from mlprops.engine.verdicts import GROUPS
 from mlprops.errors import CouldNotCheck
@@ -68,6 +70,7 @@ class Trial:
         self.tallies: dict[Key, Tally] = defaultdict(Tally)
         self.findings: dict[Key, Finding] = {}
         self.fits: list[Fit] = []
+        self._toll = judge.toll
 
     def run(self, spread: Mapper, advance: Callable[[], None]) -> None:
         judge = self.judge
@@ -79,7 +82,8 @@ class Trial:
         self._refuse_if_never_ran()
 
         judge.unsupported = probe.unsupported_types(judge, self.fits)
-        if judge.unsupported:
+        judge.is_slow = judge.target.is_slow and self._toll.largest < math.inf
+        if judge.unsupported or judge.is_slow:
             self._judge_all(spread, lambda: None)
         # One wrong guess can fill the evidence with its failures, and hide a second.
         is_open = any(len(options) > 1 for options in unknowns.values())
@@ -122,10 +126,11 @@ class Trial:
 
     def _judge_all(self, spread: Mapper, advance: Callable[[], None]) -> None:
         self.tallies, self.fits = defaultdict(Tally), []
+        self._toll = toll = copy.deepcopy(self.judge.toll)  # Each pass meets the same losses anew.
         for judged in spread(self._judge_case, range(len(self.cases))):
             # Losses count in the order of the cases, so a verdict never depends on the threads.
-            if judged and not self.judge.has_given_up(judged.data_group):
-                self.judge.count_losses(judged.losses, judged.data_group)
+            if judged and not toll.leaves_out(judged.data_group, judged.fit.case):
+                toll.add(judged.losses, judged.data_group, judged.fit.case)
                 self.fits.append(judged.fit)
                 for invariant, group, case, outcome in judged.outcomes:
                     self.tallies[invariant.name, group].add(case, outcome)
@@ -135,7 +140,7 @@ class Trial:
         """Fit once, and judge every invariant on those outputs."""
         judge, (calm, stress) = self.judge, self.cases[index]
         case = judge.prepared(calm, stress.at(judge.precision) if stress else None)
-        if not case or judge.has_given_up(data_group := self.kind.group(case)):
+        if not case or self._toll.leaves_out(data_group := self.kind.group(case), case):
             return None
         is_made_extreme = stress and stress.effect != "own"
         groups = {data_group} if is_made_extreme else {data_group, "contract"}

@@ -4,7 +4,6 @@ from typing import Any
 
 from mlprops.engine.kind import Convention, Kind
 from mlprops.engine.outputs import attribute, method
-from mlprops.engine.stress import USUAL
 from mlprops.kinds.shared import (
     bagging,
     classifiers,
@@ -40,7 +39,6 @@ forest = Kind(
         ),
         *forests.CONVENTIONS,
     ],
-    stresses=(*USUAL, tree_cases.NEIGHBOURING_FLOATS),
     flaws=classifiers.FLAWS_WITH_LABELS,
     sizes=tree_cases.SIZE_CLASSES,
     max_rows=300,

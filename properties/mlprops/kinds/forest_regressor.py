@@ -25,7 +25,7 @@ forest = Kind(
     ],
     parameters=forests.parameters(max_features=1.0),
     conventions=forests.CONVENTIONS,
-    stresses=(*averages.STRESSES, tree_cases.NEIGHBOURING_FLOATS),
+    stresses=averages.STRESSES,
     flaws=averages.FLAWS_WITH_TARGETS,
     sizes=tree_cases.SIZE_CLASSES,
     max_rows=300,

@@ -58,8 +58,9 @@ bayes = Kind(
         Convention(
             "smoothing",
             "inferred",
-            ("relative", "absolute", "relative-floor", "absolute-floor"),
-            "`var_smoothing` times the largest column variance, or as it is; added, or as a floor.",
+            ("relative", "absolute", "relative-floor", "absolute-floor", "per-column"),
+            "`var_smoothing` times the largest column variance, or as it is; added, or as a floor. "
+            "Or times each column's own variance.",
         ),
     ],
     flaws=(*classifiers.FLAWS_WITH_LABELS, "far queries", "column that tells the class"),
@@ -134,16 +135,18 @@ def statistics_are_the_classes_own(fit: Fit) -> None:
     """
     mean, variance, prior, mean_blur, variance_blur = normals(fit)
     counts, (added, added_blur) = fit.weights @ membership(fit), smoothing(fit)
+    varies = np.ptp(fit.X, axis=0) > 0
+    has_a_scale = varies if np.ndim(added) else varies.any()
     right = {
         "theta_": (mean + fit.X[0], mean_blur),
-        "var_": (variance, np.where(np.ptp(fit.X, axis=0).any(), variance_blur, np.inf)),
+        "var_": (variance, np.where(has_a_scale, variance_blur, np.inf)),
         "class_prior_": (prior, fit.rounding(1.0)),
         "class_count_": (counts, fit.rounding(counts)),
     }
     order = np.argsort(class_numbers(fit, "classes_")) if fit.has("classes_") else slice(None)
     for key in fit.exposed(*right):
         expect.close(fit[key][order], right[key][0], within=right[key][1], what=key)
-    if fit.has("epsilon_") and np.ptp(fit.X, axis=0).any():
+    if fit.has("epsilon_") and not np.ndim(added) and has_a_scale:
         within = added_blur + fit.rounding(added)
         expect.close(fit["epsilon_"], added, within=within, what="epsilon_")
 

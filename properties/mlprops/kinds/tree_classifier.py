@@ -4,7 +4,6 @@ from typing import Any
 
 from mlprops.engine.kind import Kind
 from mlprops.engine.outputs import method
-from mlprops.engine.stress import USUAL
 from mlprops.kinds.shared import classifiers, contract, tables, tree_cases, trees
 from mlprops.strategies import Draw, Recipe
 
@@ -21,7 +20,6 @@ tree = Kind(
     ],
     parameters=[trees.CRITERION, *trees.PARAMETERS],
     conventions=[trees.LEFT],
-    stresses=(*USUAL, tree_cases.NEIGHBOURING_FLOATS),
     flaws=classifiers.FLAWS_WITH_LABELS,
     sizes=tree_cases.SIZE_CLASSES,
     max_rows=400,

@@ -13,8 +13,9 @@ from mlprops.targets.process import Lost, Pool, Worker
 from mlprops.targets.source import Source
 
 # The time limit is meant for hangs. Plain Python loops are merely slow on large cases.
-SMALL_CASE = 500
 LARGE_CASE_PATIENCE = 4
+SLOW_SHARE = 1 / 25
+"""If a run takes this much of the limit, a cubic target cannot finish five times its rows."""
 
 
 class Target:
@@ -24,6 +25,12 @@ class Target:
         self.calls = Calls(kind, self.signature)
         self._replies: dict[bytes, dict[str, Any]] = {}
         self._has_ever_finished = False
+        self._slow_runs = 0
+
+    @property
+    def is_slow(self) -> bool:
+        """One slow run proves nothing, since the first may import or compile."""
+        return self._slow_runs > 1
 
     def run(self, case: Case, scenario: Scenario, *, afresh: bool = False) -> Run:
         """Run a case. The same request is answered from memory unless it is asked `afresh`."""
@@ -34,7 +41,7 @@ class Target:
             digest.update(repr((name, array.dtype.str, array.shape)).encode() + array.tobytes())
         reply = None if afresh else self._replies.get(digest.digest())
         if reply is None:
-            reply = self._ask(lines, inputs, case.seed)
+            reply = self._ask(lines, inputs, case)
             self._replies.setdefault(digest.digest(), reply)
 
         values, sources = reply["outputs"], lines.outputs
@@ -47,12 +54,11 @@ class Target:
         overwritten, warned = reply["overwritten"], reply["warned"]
         return Run(lines, inputs, values, sources, failures, overwritten, warned, afresh)
 
-    def _ask(self, lines: Lines, inputs: Mapping[str, Any], seed: int) -> dict[str, Any]:
-        request = {"target": self.source.key, "seed": seed, "inputs": inputs, **lines._asdict()}
-        size = sum(array.size for array in inputs.values())
-        is_large = size > SMALL_CASE or any(array.shape[:1] > (100,) for array in inputs.values())
-        patience = LARGE_CASE_PATIENCE if is_large and self._has_ever_finished else 1
-        seconds = self.timeout * patience * (1 + size // 100_000)
+    def _ask(self, lines: Lines, inputs: Mapping[str, Any], case: Case) -> dict[str, Any]:
+        request = {"target": self.source.key, "seed": case.seed, "inputs": inputs}
+        request |= lines._asdict()
+        patience = LARGE_CASE_PATIENCE if case.is_large and self._has_ever_finished else 1
+        seconds = self.timeout * patience * (1 + case.size // 100_000)
 
         def ask(worker: Worker) -> dict[str, Any]:
             with worker.loading:
@@ -66,6 +72,7 @@ class Target:
             failure = {"sort": "hung" if lost.hung else "died", "step": "", "text": str(lost)}
             return {"outputs": {}, "failures": {"": failure}, "overwritten": {}, "warned": False}
         self._has_ever_finished = True
+        self._slow_runs += reply["seconds"] > SLOW_SHARE * self.timeout
         return reply
 
     def _places(self, result: Any) -> dict[str, str | int | None]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,17 +33,18 @@ def divisor(fit: Fit, counts: Array) -> Array:
 
 
 @once
-def smoothing(fit: Fit) -> tuple[float, float]:
-    """The variance that smoothing adds, and its tolerance."""
+def smoothing(fit: Fit) -> tuple[Any, Any]:
+    """The variance that smoothing adds, to all columns or to each, and its tolerance."""
     if fit.convention("smoothing").startswith("absolute"):
         return fit.param("var_smoothing"), 0.0
     # Nothing says whether the table's own variance heeds the weights, or which divisor it has.
     X, options = fit.X - fit.X[0], []
     for weights in (np.ones(len(X)), fit.weights):
-        squares = (weights @ (X - weights @ X / weights.sum()) ** 2).max()
+        squares = weights @ (X - weights @ X / weights.sum()) ** 2
+        squares = squares if fit.convention("smoothing") == "per-column" else squares.max()
         options += [squares / weights.sum(), squares / divisor(fit, weights.sum())]
     noise = fit.rounding(abs(fit.X).max())
-    blur = np.ptp(options) + noise * (2 * np.sqrt(max(options)) + noise)
+    blur = np.ptp(options, axis=0) + noise * (2 * np.sqrt(np.max(options, axis=0)) + noise)
     return fit.param("var_smoothing") * options[0], fit.param("var_smoothing") * blur
 
 

@@ -9,13 +9,10 @@ from hypothesis import strategies as st
 
 from mlprops import strategies
 from mlprops.engine.case import Array
-from mlprops.engine.stress import Stress
 from mlprops.strategies import Draw, Recipe, patterns
 from mlprops.strategies.recipes import BROAD, SIZES, TALL
 
 SIZE_CLASSES = (*SIZES, TALL, BROAD)
-NEIGHBOURING_FLOATS = Stress("offset", 15)
-"""Eighths then have no float between them, so a midpoint rounds to one end of its gap."""
 NO_LIMITS = {"max_depth": None, "min_samples_split": 2, "min_samples_leaf": 1}
 
 

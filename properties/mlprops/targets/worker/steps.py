@@ -6,6 +6,7 @@ import functools
 import os
 import random
 import re
+import time
 import traceback
 import warnings
 from types import CodeType
@@ -21,6 +22,7 @@ NOT_ABOUT_CONVERGENCE = (DeprecationWarning, PendingDeprecationWarning, FutureWa
 
 def run(target: Any, request: dict[str, Any]) -> dict[str, Any]:
     """Run the `steps`, evaluate the `outputs`, and run the steps in `then`."""
+    started = time.perf_counter()
     np.random.seed(request["seed"])
     random.seed(request["seed"])
     scope = Scope(target, request["inputs"])
@@ -48,6 +50,7 @@ def run(target: Any, request: dict[str, Any]) -> dict[str, Any]:
     return {
         "outputs": outputs,
         "failures": failures,
+        "seconds": time.perf_counter() - started,
         "overwritten": scope.overwritten,
         "warned": any(_may_concern_convergence(warning.category) for warning in caught),
     }
