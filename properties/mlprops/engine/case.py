@@ -45,6 +45,8 @@ class Case:
     """The same case without its `stress`."""
     narrow: tuple[str, ...] = ()
     """The inputs that the stress has given another type than float64."""
+    asked: set[str] = field(default_factory=set)
+    """The parameters and conventions that were read, here or on a case derived from this one."""
 
     def __getattr__(self, name: str) -> Array:
         """An input. Narrow types are widened, so that an invariant's own arithmetic is safe."""
@@ -59,11 +61,13 @@ class Case:
         return narrow if np.array_equal(narrow, values) else values
 
     def param(self, name: str) -> Any:
+        self.asked.add(name)
         if name not in self.params:
             raise NotApplicable(f"the parameter {name}, or its value from --param {name}=VALUE")
         return self.params[name]
 
     def convention(self, name: str) -> str:
+        self.asked.add(name)
         return self.conventions[name]
 
     @property

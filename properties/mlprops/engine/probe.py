@@ -79,6 +79,24 @@ def _ignores_low_digits(judge: Judge, cases: Sequence[Case]) -> bool:
     return evidence >= 2
 
 
+class Witness:
+    """An invariant on a case. It is judged again only if a guess changes something that it read."""
+
+    def __init__(self, invariant: Invariant, calm: Case) -> None:
+        self.invariant, self.calm = invariant, calm
+        self._statuses: list[tuple[dict[str, Any], str]] = []
+
+    def status(self, judge: Judge, guess: Mapping[str, Any]) -> str:
+        if not (case := judge.prepared(self.calm)):
+            return "skipped"
+        for read, status in self._statuses:
+            if all(guess[name] is value for name, value in read.items()):
+                return status
+        status = judge.verdict(self.invariant, case)[0].status
+        self._statuses.append(({name: guess[name] for name in case.asked & guess.keys()}, status))
+        return status
+
+
 def best_guess(
     unknowns: Mapping[str, Sequence[Any]],
     assume: Callable[[dict[str, Any]], Judge],
@@ -93,11 +111,11 @@ def best_guess(
         for values in itertools.product(*(unknowns[name][1:] for name in names))
     )
     best, least_doubt, at_first = likeliest, np.inf, None
+    witnesses = [Witness(invariant, calm) for invariant, calm in evidence]
     for number, guess in enumerate(itertools.islice(guesses, MOST_GUESSES)):
         judge, statuses, doubt = assume(guess), [], 0.0
-        for invariant, calm in evidence:
-            case = judge.prepared(calm)
-            statuses.append(judge.verdict(invariant, case)[0].status if case else "skipped")
+        for witness in witnesses:
+            statuses.append(witness.status(judge, guess))
             # Fewer violations come first; of guesses with as few, the one with more passes.
             doubt += {"held": 0, "violated": 1}.get(statuses[-1], 0.5 / len(evidence))
             is_hopeless = number > LIKELY_GUESSES and statuses == ["violated"] * 3

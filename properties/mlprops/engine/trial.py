@@ -22,6 +22,8 @@ from mlprops.options import Options
 
 COSTLY_SHARE = 5
 """A costly invariant is judged on one case in this many."""
+COSTLY_FAILURES = 5
+"""And no more once it has failed this often, since a failure is what takes it longest to show."""
 EVIDENCE = 16
 
 Key = tuple[str, str]
@@ -71,6 +73,8 @@ class Trial:
         self.findings: dict[Key, Finding] = {}
         self.fits: list[Fit] = []
         self._toll = judge.toll
+        self._fatal: set[Case] = set()
+        """The cases on which the target hung or died."""
 
     def run(self, spread: Mapper, advance: Callable[[], None]) -> None:
         judge = self.judge
@@ -133,8 +137,15 @@ class Trial:
                 toll.add(judged.losses, judged.data_group, judged.fit.case)
                 self.fits.append(judged.fit)
                 for invariant, group, case, outcome in judged.outcomes:
-                    self.tallies[invariant.name, group].add(case, outcome)
+                    if judged.losses:
+                        self._fatal.add(case)
+                    if not self._has_failed_enough(invariant, group):
+                        self.tallies[invariant.name, group].add(case, outcome)
             advance()
+
+    def _has_failed_enough(self, invariant: Invariant, group: str) -> bool:
+        tally = self.tallies.get((invariant.name, group)) if invariant.costly else None
+        return bool(tally and len(tally.failed) >= COSTLY_FAILURES)
 
     def _judge_case(self, index: int) -> Judged | None:
         """Fit once, and judge every invariant on those outputs."""
@@ -151,12 +162,10 @@ class Trial:
         most = self.kind.rerun_rows if self.options.data is None else None
         is_long = most and self.kind.sizes(case.inputs)["rows"] > most
         for invariant, group in wanted:
-            if (
-                invariant.costly
-                and zlib.crc32(f"{invariant.name}{case.seed}".encode()) % COSTLY_SHARE
-            ):
+            is_its_turn = not zlib.crc32(f"{invariant.name}{case.seed}".encode()) % COSTLY_SHARE
+            if invariant.costly and (not is_its_turn or is_long or losses(fit)):
                 continue
-            if invariant.costly and (is_long or losses(fit)):
+            if self._has_failed_enough(invariant, group):
                 continue
             judged_case, outcome = case, judge.outcome(invariant, fit)
             if outcome.status == "violated" and case.calm and group != "contract":
@@ -187,10 +196,10 @@ class Trial:
         for (name, group), tally in self.tallies.items():
             invariant = self.kind.invariants[name]
             if group in ("definition", "edge-cases") and (tally.failed or not invariant.costly):
-                failing += [(invariant, case) for case in _small(tally.failed, EVIDENCE)]
-                count = EVIDENCE if tally.failed else EVIDENCE // 4
+                count = EVIDENCE if tally.failed and not invariant.costly else EVIDENCE // 4
+                failing += [(invariant, case) for case in _small(tally.failed, count)]
                 passing += [(invariant, case) for case in _small(tally.held, count)]
-        failing = [each for each in failing if not losses(self.judge.verdict(*each)[1])]
+        failing = [(invariant, case) for invariant, case in failing if case not in self._fatal]
         return failing + passing if failing else []
 
     def explain(self, known: Collection[Key]) -> None:

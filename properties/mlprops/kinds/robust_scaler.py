@@ -57,7 +57,10 @@ scaler.degenerate(tables.is_degenerate)
 
 def spread_of(case: Case, X: Array) -> Array:
     low, high = case.params.get("quantile_range", QUARTILES)
-    ordered, rule = np.sort(X, axis=0), case.conventions.get("quantile", "linear")
+    ordered, rule = (
+        np.sort(X, axis=0),
+        case.convention("quantile") if case.conventions else "linear",
+    )
     return np.asarray(quantile(ordered, high / 100, rule) - quantile(ordered, low / 100, rule))
 
 
