@@ -13,7 +13,7 @@ Fates = Mapping[str, Sequence[str]]
 SORTS = {
     "equivalent": "It computes the same.",
     "valid": "It gives another right answer, or skips a step that only saves time.",
-    "declines": "It declines degenerate data or a type of parameter, and the report says so.",
+    "declines": "It declines degenerate data or a type of parameter, or warns. The report says so.",
     "bad input": "It differs only on input that is not valid.",
     "containers": "It differs only on lists, DataFrames or sparse matrices. Targets get arrays.",
 }
