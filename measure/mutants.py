@@ -66,7 +66,7 @@ class Mutation:
     def __init__(self, name: str, pools: Pools, folder: Path) -> None:
         self.kind, self.pools, self.folder = kinds.load(name), pools, folder
         self.reference = seeded.reference(name)
-        self.cases = cases_of(self.kind)
+        self.cases = cases_of(self.kind, 0, "standard")
         self.original = self._judge(self.reference)
         self.minimal = self._minimal(self.original) if self.kind.is_fitted else None
         for judge in filter(None, (self.original, self.minimal)):
@@ -95,7 +95,7 @@ class Mutation:
         return [fate, self._fate(self._minimal(judge), self.minimal)]
 
     def _fate(self, judge: Judge, original: Judge) -> str:
-        return least_effort(judge, self.cases) or (
+        return least_effort(judge) or (
             "same answers" if same_answers(judge, original, self.cases) else "other answers"
         )
 

@@ -1,5 +1,6 @@
 """Tell whether a check would accuse a target, without the cost of shrinking and reporting."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,16 @@ from mlprops.engine.stress import Stress
 from mlprops.engine.trial import Judged, Mapper, Trial
 from mlprops.errors import CouldNotCheck
 from mlprops.job import Job
-from mlprops.options import EFFORTS, Options
+from mlprops.options import Options
 from mlprops.targets.source import Source
 
 Cases = Sequence[tuple[Case, Stress | None]]
 
-ENOUGH_FAILURES = 4
-SHARES = {e: EFFORTS["standard"].cases // EFFORTS[e].cases for e in ("quick", "standard")}
-"""A quick run's cases are the first of a standard run's."""
+ENOUGH_FAILURES = 2
 
 
-def cases_of(kind: Kind, seed: int = 0, effort: str = "standard") -> Cases:
+@functools.lru_cache(maxsize=2)
+def cases_of(kind: Kind, seed: int, effort: str) -> Cases:
     return Job(Source(kind.name), kind, Options(seed=seed, effort=effort), {}).cases()
 
 
@@ -73,10 +73,10 @@ def is_caught(judge: Judge, cases: Cases) -> bool:
         return True
 
 
-def least_effort(judge: Judge, cases: Cases) -> str | None:
-    """The least effort that catches a faulty target. `cases` are a standard run's."""
-    efforts = {effort: cases[: len(cases) // share] for effort, share in SHARES.items()}
-    return next((effort for effort, part in efforts.items() if is_caught(judge, part)), None)
+def least_effort(judge: Judge, seed: int = 0) -> str | None:
+    """The least effort that catches a faulty target. More effort only adds cases."""
+    efforts = (e for e in ("quick", "standard") if is_caught(judge, cases_of(judge.kind, seed, e)))
+    return next(efforts, None)
 
 
 def main_output_only(judge: Judge, folder: Path) -> Source:

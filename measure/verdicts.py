@@ -1,7 +1,9 @@
 """How steady the verdicts are over seeds: false alarms on correct code, and faults caught.
 
-python -m measure.verdicts correct EFFORT SEEDS [KIND...]
 python -m measure.verdicts faults SEEDS [KIND...]
+python -m measure.verdicts correct EFFORT SEEDS [KIND...]
+
+With `--more`, `correct` goes on from the seeds that are saved. Use it only if nothing has changed.
 """
 
 import functools
@@ -9,7 +11,7 @@ import sys
 from collections import Counter
 from typing import Any
 
-from measure import on_every_core, save
+from measure import load, on_every_core, save
 from measure.screen import accusation, cases_of, judge_of, least_effort
 from mlprops import kinds
 from mlprops.checking import workers
@@ -19,20 +21,22 @@ FIRST_SEED = 1000
 """Away from the small seeds, which the tests use."""
 
 
-def false_alarms(effort: str, seeds: int, name: str) -> dict[str, Any]:
+def false_alarms(effort: str, seeds: int, more: bool, name: str) -> dict[str, Any]:
     """For the reference and each correct variant, the seeds under which it was accused."""
     kind = kinds.load(name)
     targets = [seeded.reference(name), *seeded.targets("variants", name)]
-    accused: dict[str, list[int]] = {target.__name__: [] for target in targets}
+    saved = load(f"correct-{effort}").get(name) if more else None
+    saved = saved or {"seeds": 0, "accused": {target.__name__: [] for target in targets}}
+    accused: dict[str, list[int]] = saved["accused"]
     with workers() as pools:
-        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+        for seed in range(FIRST_SEED + saved["seeds"], FIRST_SEED + seeds):
             cases = cases_of(kind, seed, effort)
             for target in targets:
                 if finding := accusation(judge_of(target, kind, pools), cases):
                     accused[target.__name__].append(seed)
                     said = finding.invariant.name, finding.group, finding.outcome.detail
                     print(name, target.__name__, "seed", seed, *said, flush=True)
-    return {"seeds": seeds, "accused": accused}
+    return {"seeds": max(seeds, saved["seeds"]), "accused": accused}
 
 
 def faults_caught(seeds: int, name: str) -> dict[str, Any]:
@@ -41,9 +45,8 @@ def faults_caught(seeds: int, name: str) -> dict[str, Any]:
     efforts: dict[str, Counter[str | None]] = {target.__name__: Counter() for target in targets}
     with workers() as pools:
         for seed in range(FIRST_SEED, FIRST_SEED + seeds):
-            cases = cases_of(kind, seed)
             for target in targets:
-                efforts[target.__name__][least_effort(judge_of(target, kind, pools), cases)] += 1
+                efforts[target.__name__][least_effort(judge_of(target, kind, pools), seed)] += 1
     caught = {fault: [least["quick"], seeds - least[None]] for fault, least in efforts.items()}
     for fault, (quick, standard) in caught.items():
         if quick < seeds:
@@ -52,9 +55,10 @@ def faults_caught(seeds: int, name: str) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
+    match [word for word in sys.argv[1:] if word != "--more"]:
         case ["correct", effort, seeds, *names]:
-            file, measure = f"correct-{effort}", functools.partial(false_alarms, effort, int(seeds))
+            file = f"correct-{effort}"
+            measure = functools.partial(false_alarms, effort, int(seeds), "--more" in sys.argv)
         case ["faults", seeds, *names]:
             file, measure = "faults", functools.partial(faults_caught, int(seeds))
         case _:

@@ -81,6 +81,9 @@ kmeans.unique("predict", given_the_model=True)(clusters.prediction_tolerance)
 
 @kmeans.cases
 def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
+    # With more columns, code tends to take distances from dot products, which extreme data defeats.
+    if recipe.stressed and recipe.size == SMALL:
+        recipe = replace(recipe, size=SMALL._replace(columns=(2, 20)))
     # Labels alone show a wrong mean only if it is far out, as when a heap of copies is miscounted.
     is_heaped = not recipe.flaw and draw(strategies.sometimes(7))
     X = draw(clumps(replace(recipe, size=LARGE), "heaps") if is_heaped else clumps(recipe))

@@ -79,7 +79,10 @@ def scores(fit: Fit, rows: Array, key: str) -> Array:
 
 def best_classes(fit: Fit, rows: Array, key: str) -> Array:
     values = scores(fit, rows, key)
-    return np.asarray(values >= values.max(axis=1, keepdims=True) - 2 * score_tolerance(fit, rows))
+    within = 2 * score_tolerance(fit, rows)
+    if "predict_proba" in fit.outputs:  # Log-odds this close give equal probabilities, and so tie.
+        within = within + fit.rounding(1.0)
+    return np.asarray(values >= values.max(axis=1, keepdims=True) - within)
 
 
 def prediction_tolerance(fit: Fit) -> Array:
