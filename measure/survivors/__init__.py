@@ -15,7 +15,7 @@ SORTS = {
     "valid": "It gives another right answer, or skips a step that only saves time.",
     "declines": "It declines degenerate data or a type of parameter, or warns. The report says so.",
     "bad input": "It differs only on input that is not valid.",
-    "containers": "It differs only on lists, DataFrames or sparse matrices. Targets get arrays.",
+    "containers": "It differs only on lists, DataFrames, or object, sparse or multi-label arrays.",
 }
 
 

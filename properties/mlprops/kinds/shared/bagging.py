@@ -192,7 +192,7 @@ def oob_score_is_of_unseen_rows(fit: Fit) -> None:
     if not fit.takes("oob_score") and not fit.has("oob_score_"):
         raise NotApplicable("oob_score_")
     X, params = np.array([[0], [1]]), {"oob_score": True} if fit.takes("oob_score") else {}
-    (forest,) = trials(fit, 1, X, X[:, 0], X, n_estimators=16, bootstrap=True, **params)
-    # A row that every tree happened to draw may be guessed, or make the score undefined.
+    (forest,) = trials(fit, 1, X, X[:, 0], X, n_estimators=128, bootstrap=True, **params)
+    # With this many trees no row is in every bag, so there is no reason to refuse.
     score, of_a_guess = forest["oob_score_"], 0.5 if splits.is_classifier(fit) else 0.0
     expect.at_most(score, of_a_guess, what="oob_score_", where=~np.isnan(score))

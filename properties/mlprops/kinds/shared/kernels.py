@@ -120,6 +120,8 @@ def table(draw: Draw, recipe: Recipe) -> Array:
     if recipe.stressed and recipe.params["kernel"] == "linear" and not recipe.table:
         # Products that have lost their digits show on two rows. On more, SMO may also never stop.
         X = X[[0, -1]]
+    if recipe.flaw == "constant table" and recipe.params["gamma"] == "scale":
+        return np.full(X.shape, X[0, 0])  # It has no variance to take gamma from.
     if recipe.table or not np.ptp(X, axis=0).any():
         return X
     if not draw(strategies.sometimes(4)):

@@ -65,6 +65,13 @@ def gram_blur(fit: Fit) -> float:
     return float(noise * (2 * path.s[0] + noise))
 
 
+def is_easy(fit: Fit) -> bool:
+    """With many rows and a clear signal, each update gains a digit, so no warning excuses it."""
+    path = ridge_path(fit)
+    is_determined = path.n >= 10 * len(path.s) and 10 * path.s.min() > path.s.max()
+    return bool(not fit.case.stress and is_determined and path.z @ path.z > 10 * path.unexplained)
+
+
 def fitted_blur(fit: Fit, ratio: float) -> float:
     """The rounding error of the vector of residuals."""
     path = ridge_path(fit)
@@ -127,7 +134,8 @@ def posterior_mean(fit: Fit, rows: Array) -> tuple[Array, Array]:
 @once
 def allowed_move(fit: Fit) -> float:
     """How far one more update may move the coefficients, summed, once the target has stopped."""
-    fit.require_converged()
+    if not is_easy(fit):
+        fit.require_converged()
     require(fit.param("max_iter") >= ENOUGH_UPDATES)
     path, (least, ratio, most) = ridge_path(fit), ratios(fit)
     size = abs(path.V @ path.mean_at(ratio)).sum()

@@ -31,6 +31,8 @@ def for_forest(draw: Draw, recipe: Recipe, *, labels: bool) -> dict[str, Any]:
     # Out-of-bag answers need enough trees for most rows to be left out by one.
     if recipe.params["bootstrap"] and 4 <= rows <= 20 and draw(strategies.sometimes(2)):
         case |= {"oob_score": True, "n_estimators": draw(st.integers(8, 12))}
+    elif recipe.params["bootstrap"] and rows >= 32 and draw(strategies.sometimes(3)):
+        case["oob_score"] = True  # Or so few that most rows have no answer.
     return case
 
 
