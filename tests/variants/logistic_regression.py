@@ -12,7 +12,7 @@ class ConvergenceWarning(UserWarning):
 
 
 class NewtonLogisticRegression:
-    """Takes damped Newton steps in whitened coordinates; tied classes go to the larger label."""
+    """Takes damped Newton steps in whitened coordinates; ties go to the larger label."""
 
     def __init__(self, C=1.0, fit_intercept=True, tol=1e-4, max_iter=100):
         self.C = C
@@ -46,7 +46,8 @@ class NewtonLogisticRegression:
         return self._softmax(self._scores(X))
 
     def predict(self, X):
-        return self.classes_[::-1][self._scores(X)[:, ::-1].argmax(axis=1)]
+        # Probabilities can be equal where tiny scores still differ, and either class is then right.
+        return self.classes_[::-1][self.predict_proba(X)[:, ::-1].argmax(axis=1)]
 
     def _scores(self, X):
         scores = self.decision_function(X)
