@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sklearn
-from sklearn import decomposition, linear_model, metrics, neighbors, preprocessing, tree
+from sklearn import cluster, decomposition, linear_model, metrics, neighbors, preprocessing, tree
 
 from mlprops import kinds
 
@@ -72,10 +72,30 @@ def test_knn_distances_cancel(checked):
     )
 
 
-def test_the_median_error_wraps(checked):
-    inputs = counterexample(checked("median-absolute-error", {"numerics"}), "matches_definition")[0]
+def test_dbscan_refuses_its_own_default_power(checked):
+    result = checked("dbscan", {"definition"}, only=["definition"])
+    inputs, params = counterexample(result, "completes")
+    assert (params["metric"], params["p"]) == ("minkowski", None)
+    with pytest.raises(TypeError):
+        cluster.DBSCAN(**params).fit(inputs["X"])
+    cluster.DBSCAN(**params | {"p": 2}).fit(inputs["X"])
+
+
+def test_the_median_error_wraps_and_takes_tiny_weights_for_a_tie(checked):
+    result = checked("median-absolute-error", {"numerics"})
+
+    inputs = counterexample(result, "is_symmetric")[0]
     errors = abs(exact(inputs["y_true"]) - exact(inputs["y_pred"]))
-    assert metrics.median_absolute_error(**inputs) > errors.max() or errors.min() > 127
+    assert metrics.median_absolute_error(**inputs) > errors.max()
+
+    inputs = counterexample(result, "matches_definition")[0]
+    errors = abs(exact(inputs["y_true"]) - exact(inputs["y_pred"])).ravel()
+    weights = inputs.pop("sample_weight")
+    shares = exact(weights) / exact(weights).sum()
+    median = min(error for error in errors if 2 * shares[errors <= error].sum() > 1)
+    assert 2 * shares[errors < median].sum() < 1
+    assert metrics.median_absolute_error(**inputs, sample_weight=weights) != median
+    assert metrics.median_absolute_error(**inputs, sample_weight=weights / weights.max()) == median
 
 
 def test_the_tree_merges_tiny_values(checked):
@@ -87,11 +107,16 @@ def test_the_tree_merges_tiny_values(checked):
     assert tree.DecisionTreeClassifier().fit(X, y).get_n_leaves() == 1
 
 
-def test_the_perceptron_overwrites_its_start(checked):
-    inputs = counterexample(checked("perceptron", {"contract"}), "inputs_are_left_unchanged")[0]
+def test_the_perceptron_overwrites_its_start_and_keeps_it(checked):
+    result = checked("perceptron", {"contract"})
+    inputs = counterexample(result, "inputs_are_left_unchanged")[0]
     start = inputs["coef_init"].copy()
     linear_model.Perceptron().fit(inputs["X"], inputs["y"], coef_init=start)
     assert (start != inputs["coef_init"]).any()
+
+    inputs = counterexample(result, "models_share_nothing")[0]
+    model = linear_model.Perceptron().fit(inputs["X"], inputs["y"], coef_init=inputs["coef_init"])
+    assert np.shares_memory(model.coef_, inputs["coef_init"])
 
 
 def test_one_hot_truncates_declared_fractions(check):
