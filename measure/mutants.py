@@ -14,13 +14,14 @@ from typing import Any
 
 from measure import load, on_every_core, replace
 from measure.mutate import REFERENCES, Mutant, mutants, write_package
-from measure.screen import Cases, accusation, cases_of, judge_of, least_effort, main_output_only
+from measure.screen import accusation, cases_of, judge_of, least_effort, main_output_only
 from measure.survivors import missed, missed_on_main_output
 from mlprops import kinds
 from mlprops.checking import Pools, workers
 from mlprops.engine.judge import Judge
 from mlprops.engine.outputs import arrays_in
 from mlprops.engine.run import Scenario
+from mlprops.engine.sweep import Cases
 from mlprops.errors import CouldNotCheck
 from mlprops.targets.source import Source
 from mlprops.targets.worker import steps

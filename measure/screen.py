@@ -1,24 +1,21 @@
 """Tell whether a check would accuse a target, without the cost of shrinking and reporting."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from mlprops.checking import Pools
 from mlprops.engine import findings
-from mlprops.engine.case import Case
 from mlprops.engine.findings import Finding
 from mlprops.engine.judge import Judge
 from mlprops.engine.kind import Kind
-from mlprops.engine.stress import Stress
-from mlprops.engine.trial import Judged, Mapper, Trial
+from mlprops.engine.sweep import Cases, Judged, Mapper
+from mlprops.engine.trial import Trial
 from mlprops.errors import CouldNotCheck
 from mlprops.job import Job
 from mlprops.options import Options
 from mlprops.targets.source import Source
-
-Cases = Sequence[tuple[Case, Stress | None]]
 
 ENOUGH_FAILURES = 2
 

@@ -9,6 +9,7 @@ def pca(X, queries, *, n_components):
     if isinstance(k, float):
         raise NotImplementedError("needs a count of components")
     model = faiss.PCAMatrix(X.shape[1], k)
+    model.max_points_per_d = len(X)  # Or it trains on a sample of a long table.
     model.train(np.ascontiguousarray(X, np.float32))
     return {"transform": model.apply(np.ascontiguousarray(queries, np.float32))}
 

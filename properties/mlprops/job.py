@@ -12,7 +12,8 @@ from mlprops.engine.case import Case
 from mlprops.engine.judge import Judge
 from mlprops.engine.kind import Kind
 from mlprops.engine.stress import Stress
-from mlprops.engine.trial import Mapper, Trial
+from mlprops.engine.sweep import Mapper
+from mlprops.engine.trial import Trial
 from mlprops.engine.verdicts import GROUPS
 from mlprops.errors import CouldNotCheck, unknown
 from mlprops.options import Options, literal

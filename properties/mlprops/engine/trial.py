@@ -2,66 +2,28 @@
 
 import copy
 import math
-import zlib
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 from mlprops.engine import findings, probe
 from mlprops.engine.case import Case
 from mlprops.engine.findings import Finding
 from mlprops.engine.fit import Fit
-from mlprops.engine.judge import Judge, Outcome
+from mlprops.engine.judge import Judge
 from mlprops.engine.kind import Invariant
-from mlprops.engine.losses import losses
-from mlprops.engine.stress import Stress
+from mlprops.engine.sweep import Cases, Key, Mapper, Sweep, Tally
 from mlprops.engine.verdicts import GROUPS
 from mlprops.errors import CouldNotCheck
 from mlprops.options import Options
 
-COSTLY_SHARE = 5
-"""A costly invariant is judged on one case in this many."""
-COSTLY_FAILURES = 5
-"""And no more once it has failed this often, since a failure is what takes it longest to show."""
 EVIDENCE = 16
-
-Key = tuple[str, str]
-"""An invariant's name and a group."""
-
-
-class Judged(NamedTuple):
-    fit: Fit
-    outcomes: list[tuple[Invariant, str, Case, Outcome]]
-    data_group: str
-    losses: int
-
-
-Mapper = Callable[[Callable[[int], Judged | None], Iterable[int]], Iterable[Judged | None]]
-
-
-@dataclass
-class Tally:
-    """How one invariant fared in one group."""
-
-    statuses: Counter[str] = field(default_factory=Counter)
-    details: dict[str, str] = field(default_factory=dict)
-    held: list[Case] = field(default_factory=list)
-    failed: list[Case] = field(default_factory=list)
-
-    def add(self, case: Case, outcome: Outcome) -> None:
-        self.statuses[outcome.status] += 1
-        self.details.setdefault(outcome.status, outcome.detail)
-        if outcome.status in ("held", "violated"):
-            (self.held if outcome.status == "held" else self.failed).append(case)
 
 
 class Trial:
     """Its tallies and findings can be read at any moment, so an interrupted trial still reports."""
 
-    def __init__(
-        self, judge: Judge, cases: Sequence[tuple[Case, Stress | None]], options: Options
-    ) -> None:
+    def __init__(self, judge: Judge, cases: Cases, options: Options) -> None:
         self.judge, self.kind, self.cases, self.options = judge, judge.kind, cases, options
         self.selected = [
             (invariant.name, group)
@@ -69,12 +31,16 @@ class Trial:
             for group in invariant.groups
             if options.selects(invariant.name, group)
         ]
-        self.tallies: dict[Key, Tally] = defaultdict(Tally)
         self.findings: dict[Key, Finding] = {}
-        self.fits: list[Fit] = []
-        self._toll = judge.toll
-        self._fatal: set[Case] = set()
-        """The cases on which the target hung or died."""
+        self.sweep = self._new_sweep()
+
+    @property
+    def tallies(self) -> dict[Key, Tally]:
+        return self.sweep.tallies
+
+    @property
+    def fits(self) -> list[Fit]:
+        return self.sweep.fits
 
     def run(self, spread: Mapper, advance: Callable[[], None]) -> None:
         judge = self.judge
@@ -86,9 +52,9 @@ class Trial:
         self._refuse_if_never_ran()
 
         judge.unsupported = probe.unsupported_types(judge, self.fits)
-        judge.is_slow = judge.target.is_slow and self._toll.largest < math.inf
+        judge.is_slow = judge.target.is_slow and self.sweep.toll.largest < math.inf
         if judge.unsupported or judge.is_slow:
-            self._judge_all(spread, lambda: None)
+            self._judge_all(spread)
         # One wrong guess can fill the evidence with its failures, and hide a second.
         is_open = any(len(options) > 1 for options in unknowns.values())
         if is_open and self._try_other_guesses(unknowns, spread):
@@ -96,17 +62,17 @@ class Trial:
 
     def _try_other_guesses(self, unknowns: dict[str, Sequence[Any]], spread: Mapper) -> bool:
         """Whether a better guess was found."""
-        judge, tallies, fits = self.judge, self.tallies, self.fits
+        judge, before = self.judge, self.sweep
         first, evidence = judge.conventions | judge.unspoken, self._evidence()
         guess = probe.best_guess(unknowns, copy.copy(judge).assume, evidence) if evidence else first
         if guess == first:
             return False
         judge.assume(guess)
-        self._judge_all(spread, lambda: None)
-        if _failures(self.tallies) < _failures(tallies):
+        self._judge_all(spread)
+        if self.sweep.failures < before.failures:
             return True
         judge.assume(first)
-        self.tallies, self.fits = tallies, fits
+        self.sweep = before
         return False
 
     def _unknowns(self) -> dict[str, Sequence[Any]]:
@@ -128,57 +94,13 @@ class Trial:
         cases = (self.judge.prepared(calm) for calm, stress in self.cases[:60] if not stress)
         return [case for case in cases if case and self.kind.group(case) == "definition"]
 
-    def _judge_all(self, spread: Mapper, advance: Callable[[], None]) -> None:
-        self.tallies, self.fits = defaultdict(Tally), []
-        self._toll = toll = copy.deepcopy(self.judge.toll)  # Each pass meets the same losses anew.
-        for judged in spread(self._judge_case, range(len(self.cases))):
-            # Losses count in the order of the cases, so a verdict never depends on the threads.
-            if judged and not toll.leaves_out(judged.data_group, judged.fit.case):
-                toll.add(judged.losses, judged.data_group, judged.fit.case)
-                self.fits.append(judged.fit)
-                for invariant, group, case, outcome in judged.outcomes:
-                    if judged.losses:
-                        self._fatal.add(case)
-                    if not self._has_failed_enough(invariant, group):
-                        self.tallies[invariant.name, group].add(case, outcome)
-            advance()
+    def _new_sweep(self) -> Sweep:
+        rerun_rows = self.kind.rerun_rows if self.options.data is None else None
+        return Sweep(self.judge, self.cases, self.selected, rerun_rows)
 
-    def _has_failed_enough(self, invariant: Invariant, group: str) -> bool:
-        tally = self.tallies.get((invariant.name, group)) if invariant.costly else None
-        return bool(tally and len(tally.failed) >= COSTLY_FAILURES)
-
-    def _judge_case(self, index: int) -> Judged | None:
-        """Fit once, and judge every invariant on those outputs."""
-        judge, (calm, stress) = self.judge, self.cases[index]
-        case = judge.prepared(calm, stress.at(judge.precision) if stress else None)
-        if not case or self._toll.leaves_out(data_group := self.kind.group(case), case):
-            return None
-        is_made_extreme = stress and stress.effect != "own"
-        groups = {data_group} if is_made_extreme else {data_group, "contract"}
-        wanted = [(self.kind.invariants[n], group) for n, group in self.selected if group in groups]
-        if not wanted:
-            return None
-        fit, outcomes, lost = judge.fit(case), [], 0
-        most = self.kind.rerun_rows if self.options.data is None else None
-        is_long = most and self.kind.sizes(case.inputs)["rows"] > most
-        for invariant, group in wanted:
-            is_its_turn = not zlib.crc32(f"{invariant.name}{case.seed}".encode()) % COSTLY_SHARE
-            if invariant.costly and (not is_its_turn or is_long or losses(fit)):
-                continue
-            if self._has_failed_enough(invariant, group):
-                continue
-            judged_case, outcome = case, judge.outcome(invariant, fit)
-            if outcome.status == "violated" and case.calm and group != "contract":
-                plain_outcome, plain_fit = judge.verdict(invariant, case.calm)
-                lost += losses(plain_fit)
-                if plain_outcome.status == "violated":  # The stress is not to blame.
-                    # The user's own rows make a better counterexample than their tamed copy.
-                    judged_case = case.calm if is_made_extreme else case.drawn
-                    outcome, group = plain_outcome, self.kind.group(case.calm)
-            outcomes.append((invariant, group, judged_case, outcome))
-        lost += losses(fit)
-        fit.memo, fit.derived = {}, []
-        return Judged(fit, outcomes, data_group, lost)
+    def _judge_all(self, spread: Mapper, advance: Callable[[], None] = lambda: None) -> None:
+        self.sweep = self._new_sweep()
+        self.sweep.run(spread, advance)
 
     def _refuse_if_never_ran(self) -> None:
         """An adapter that always raises, or a class that our calls do not fit, is not accused."""
@@ -199,7 +121,7 @@ class Trial:
                 count = EVIDENCE if tally.failed and not invariant.costly else EVIDENCE // 4
                 failing += [(invariant, case) for case in _small(tally.failed, count)]
                 passing += [(invariant, case) for case in _small(tally.held, count)]
-        failing = [(invariant, case) for invariant, case in failing if case not in self._fatal]
+        failing = [each for each in failing if each[1] not in self.sweep.fatal]
         return failing + passing if failing else []
 
     def explain(self, known: Collection[Key]) -> None:
@@ -223,10 +145,6 @@ class Trial:
                 )
             else:
                 failures.clear()
-
-
-def _failures(tallies: dict[Key, Tally]) -> int:
-    return sum(len(tally.failed) for tally in tallies.values())
 
 
 def _small(cases: list[Case], count: int) -> list[Case]:

@@ -63,8 +63,12 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     case = metrics.cases(draw, recipe)
     if isinstance(case.get("multioutput"), str) and draw(strategies.sometimes(3)):
         case["multioutput"] = "variance_weighted"
-    if recipe.flaw == "constant table" and draw(strategies.sometimes(3)):
-        counted = case.get("sample_weight", np.ones(len(case["y_true"]))) > 0
+    if recipe.flaw == "constant table" and draw(strategies.sometimes(2)):
+        # A perfect fit, of the rows that count.
+        rows = len(case["y_true"])
+        if "sample_weight" not in case and draw(strategies.sometimes(2)):
+            case["sample_weight"] = draw(strategies.weights(rows))
+        counted = case.get("sample_weight", np.ones(rows)) > 0
         case["y_pred"] = np.where(counted, case["y_true"].T, case["y_pred"].T).T.copy()
     return case
 

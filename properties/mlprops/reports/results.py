@@ -6,7 +6,8 @@ from dataclasses import replace
 from mlprops.engine.findings import Finding
 from mlprops.engine.judge import Judge
 from mlprops.engine.kind import Invariant
-from mlprops.engine.trial import Key, Tally, Trial
+from mlprops.engine.sweep import Key, Tally
+from mlprops.engine.trial import Trial
 from mlprops.reports import counterexample, script
 from mlprops.reports.model import Result, Verdict
 

@@ -101,6 +101,9 @@ def predicts_training_labels(fit: Fit) -> None:
 
     Working with class numbers is fine, so long as they are turned back into labels.
     """
+    # A target whose two classes are fixed knows of the other one without seeing it.
+    is_binary = fit.convention("classes") == "two" and fit.convention("labels") == "from-zero"
+    require(not (has_one_class(fit.case) and (is_binary or fit.convention("labels") == "signs")))
     for key, _ in fit.answered("predict"):
         known = _matches(fit, key).any(axis=1)
         stranger = fit[key].tolist()[known.argmin()]

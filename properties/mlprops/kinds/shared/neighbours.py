@@ -53,6 +53,8 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     case = {"X": X, "queries": queries, "n_neighbors": min(k, len(X))}
     if recipe.stressed and isinstance(recipe.params["p"], float):
         case["p"] = 2  # It has the shortcuts that cancel, and a fourth power would leave float32.
+    if recipe.stressed and k > 1 and draw(strategies.sometimes(2)):
+        case["weights"] = "distance"  # Then a wrong distance shows, even if the order is right.
     return case
 
 
