@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mlprops import kinds
@@ -124,8 +123,11 @@ def check_all(
         pools = own if pools is None else pools
         # The worker imports the first target while we import what it takes to judge it.
         warming = background.submit(sources[0][0].describe, pools[first.python])
+        from importlib.metadata import version
+
         from mlprops.job import Job, verify_names
 
+        report.versions = {name: version(name) for name in ("mlprops", "hypothesis", "numpy")}
         jobs: list[Job] = []
         try:
             for source, options in sources:
@@ -139,7 +141,6 @@ def check_all(
             report.interrupted = True
             pools.close()
     report.results = [job.result(report.interrupted, scripts) for job in jobs if job.has_started]
-    report.versions = {name: version(name) for name in ("mlprops", "hypothesis", "numpy")}
     return report
 
 

@@ -130,6 +130,7 @@ def check(
     Without one, check those under [tool.mlprops] in pyproject.toml. Exits 0 if nothing is violated,
     1 on a violation, and 2 if something could not be checked.
     """
+    gc.set_threshold(100_000)  # A check makes many objects, and little garbage that needs finding.
     from mlprops import config
     from mlprops.checking import check_all
 

@@ -145,7 +145,8 @@ def _shrunk(judge: Judge, finding: Finding, calls: int, keep_values: bool) -> Ca
         )
 
     constants = [*judge.fixed, *judge.unspoken]
-    calm = Shrinker(judge.kind, original.drawn, still_fails, constants).smallest(keep_values)
+    with judge.target.hurried():
+        calm = Shrinker(judge.kind, original.drawn, still_fails, constants).smallest(keep_values)
     return judge.prepared(calm, original.stress) or original
 
 

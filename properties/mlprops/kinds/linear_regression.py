@@ -134,9 +134,10 @@ def recovers_an_exact_plane(fit: Fit) -> None:
     rng = np.random.default_rng(fit.case.seed)
     w = rng.choice([-3, -1, 1, 2, 5], len(length)) * 2.0 ** -np.round(np.log2(length))
     b = 7 * fit.param("fit_intercept")
-    exact = fit.again(
-        Scenario(only=["predict", "coef_", "intercept_"]), y=x.less_mean(fit.X) @ w + b
-    )
+    y, terms = x.less_mean(fit.X) @ w + b, abs(x.less_mean(fit.X)) @ abs(w)
+    # On collinear columns the terms may cancel, and leave a y that is only their rounding.
+    require(tolerance.CLEAR_MARGIN * abs(y).max() >= terms.max())
+    exact = fit.again(Scenario(only=["predict", "coef_", "intercept_"]), y=y)
     expected, within = x.less_mean(fit.queries) @ w + b, prediction_tolerance(exact)
     expect.close(predicted(exact, "predict"), expected, within=within, what="predict")
 

@@ -1,7 +1,8 @@
 """A target, ready to run cases: writes the calls, sends them to a worker, reads what comes back."""
 
+import contextlib
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mlprops.engine.case import Case
@@ -14,6 +15,7 @@ from mlprops.targets.source import Source
 
 # The time limit is meant for hangs. Plain Python loops are merely slow on large cases.
 LARGE_CASE_PATIENCE = 4
+HURRIED_SHARE = 1 / 10
 SLOW_SHARE = 1 / 25
 """If a run takes this much of the limit, a cubic target cannot finish five times its rows."""
 
@@ -26,11 +28,21 @@ class Target:
         self._replies: dict[bytes, dict[str, Any]] = {}
         self._has_ever_finished = False
         self._slow_runs = 0
+        self._is_hurried = False
 
     @property
     def is_slow(self) -> bool:
         """One slow run proves nothing, since the first may import or compile."""
         return self._slow_runs > 1
+
+    @contextlib.contextmanager
+    def hurried(self) -> Iterator[None]:
+        """Give a quick target less time, for runs that prove nothing by being late."""
+        self._is_hurried = not self.is_slow
+        try:
+            yield
+        finally:
+            self._is_hurried = False
 
     def run(self, case: Case, scenario: Scenario, *, afresh: bool = False) -> Run:
         """Run a case. The same request is answered from memory unless it is asked `afresh`."""
@@ -42,7 +54,8 @@ class Target:
         reply = None if afresh else self._replies.get(digest.digest())
         if reply is None:
             reply = self._ask(lines, inputs, case)
-            self._replies.setdefault(digest.digest(), reply)
+            if not (self._is_hurried and reply["failures"].get("", {}).get("sort") == "hung"):
+                self._replies.setdefault(digest.digest(), reply)
 
         values, sources = reply["outputs"], lines.outputs
         if not self.calls.is_class and "result" in values:
@@ -59,6 +72,7 @@ class Target:
         request |= lines._asdict()
         patience = LARGE_CASE_PATIENCE if case.is_large and self._has_ever_finished else 1
         seconds = self.timeout * patience * (1 + case.size // 100_000)
+        seconds *= HURRIED_SHARE if self._is_hurried else 1
 
         def ask(worker: Worker) -> dict[str, Any]:
             with worker.loading:
