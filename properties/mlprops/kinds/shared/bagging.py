@@ -15,7 +15,7 @@ from mlprops.engine.tolerance import FALSE_ALARM
 from mlprops.engine.verdicts import NotApplicable
 from mlprops.kinds.shared import splits
 from mlprops.kinds.shared.classifiers import class_numbers, probabilities
-from mlprops.kinds.shared.draws import MANY_TREES, STREAMS, ones, trials, tries
+from mlprops.kinds.shared.draws import DEAR_TREES, MANY_TREES, STREAMS, ones, trials, tries
 
 MANY_ROWS = 1031
 """A prime, so that a share of fewer draws is not a whole number of these."""
@@ -90,6 +90,9 @@ def rows_are_drawn_evenly(fit: Fit) -> None:
     share = count_of_ones(tree, MANY_ROWS) / MANY_ROWS
     if not (splits.is_classifier(fit) and share == 1):  # As a hard vote has it.
         expect.close(share, y.mean(), within=margin(MANY_ROWS), what="share of the later rows")
+
+    # On a long table, trees are often grown or counted in batches, and one may be lost.
+    count_of_ones(next(unsplit(fit, 1, y, trees=DEAR_TREES)), DEAR_TREES * MANY_ROWS)
 
     (forest,) = unsplit(fit, 1, ONE_IN_THREE, MANY_TREES)
     expect.that(not ones(forest)[0], f"one row of three won the vote of {MANY_TREES} trees")

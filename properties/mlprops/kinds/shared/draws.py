@@ -19,6 +19,8 @@ from mlprops.kinds.shared.classifiers import class_numbers
 
 STREAMS = 4
 """The cases share this many sequences of seeds, so that most runs are answered from memory."""
+DEAR_TREES = 100
+"""A forest of this many, or more, gets just one sequence."""
 MANY_TREES = 400
 """More votes than a byte can count, and a multiple of most numbers of workers."""
 
@@ -43,8 +45,7 @@ def trials(
     changes = {name: v for name, v in usual.items() if name == "n_estimators" or fit.takes(name)}
     changes.update(params, X=X.astype(float), y=y, queries=queries.astype(float))
     wanted = Scenario(only=["predict", "predict_proba", "classes_", "oob_score_"])
-    is_dear = changes.get("n_estimators") == MANY_TREES
-    first = 0 if is_dear else 1000 * (fit.case.seed % STREAMS)
+    first = 0 if changes.get("n_estimators", 1) >= DEAR_TREES else 1000 * (fit.case.seed % STREAMS)
     for seed in range(first, first + count):
         seeds = {"random_state": seed} if fit.takes("random_state") else {}
         yield fit.again(wanted, seed=seed, **seeds, **changes)

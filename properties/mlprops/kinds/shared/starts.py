@@ -140,9 +140,9 @@ def random_starts_are_not_spread(fit: Fit) -> None:
     Random centres mostly leave a group out and give another two, and Lloyd's steps seldom mend all
     of that. Code that never fails here is choosing its starts in another way.
     """
-    require(fit.param("init") == "random")
+    require(fit.param("init") in ("random", "k-means++"))
     tries = tries_until_certain(1 / 2)
-    is_spread = all(finds_sixteen_groups(fit, tries, n_init=1))
+    is_spread = all(finds_sixteen_groups(fit, tries, init="random", n_init=1))
     expect.that(not is_spread, f"16 groups got a cluster each, with each of {tries} seeds")
 
 
