@@ -66,10 +66,10 @@ def test_knn_distances_cancel(checked):
     )
     squares = ((exact(inputs["queries"])[:, None] - exact(inputs["X"])) ** 2).sum(axis=2)
     model = neighbors.KNeighborsClassifier(**params).fit(inputs["X"], inputs["y"])
-    theirs = model.kneighbors(inputs["queries"])[0] ** 2
-    assert not np.allclose(
-        theirs, np.sort(squares.astype(float))[:, : model.n_neighbors], rtol=1e-3
-    )
+    distances, rows = model.kneighbors(inputs["queries"])
+    nearest = np.sort(squares.astype(float))[:, : model.n_neighbors]
+    of_those_rows = np.take_along_axis(squares.astype(float), rows, axis=1)
+    assert not np.allclose([distances**2, of_those_rows], nearest, rtol=1e-3)
 
 
 def test_dbscan_refuses_its_own_default_power(checked):

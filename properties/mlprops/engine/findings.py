@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from mlprops.engine.case import Case
 from mlprops.engine.fit import Fit
@@ -13,6 +14,7 @@ from mlprops.engine.stress import Stress
 
 CALLS_A_RESTART = 20
 CANDIDATES_TO_CONFIRM = 5
+CANDIDATES_TO_WEIGH = 20
 ATTEMPTS = 25
 
 
@@ -46,8 +48,15 @@ def first_finding(
     def how_telling(case: Case) -> tuple[int, int]:
         return order.index(case.stress) if case.stress in order else 0, case.size
 
+    def fails_under_every_convention(case: Case) -> bool:
+        rivals = _under_other_conventions(judge, invariant, judge.verdict(invariant, case)[1])
+        return all(rival.violation for rival, _ in rivals)
+
     ranked = sorted(failures, key=how_telling)
-    for case in ranked[:CANDIDATES_TO_CONFIRM]:
+    # A broken target's conventions may be misjudged, and then it also fails where it is right.
+    weighed = ranked[:CANDIDATES_TO_WEIGH] if judge.inferred else []
+    sure = filter(fails_under_every_convention, weighed)
+    for case in dict.fromkeys([*islice(sure, 1), *ranked[:CANDIDATES_TO_CONFIRM]]):
         if finding := _confirmed(judge, invariant, group, case):
             others = dict.fromkeys(str(c.stress) for c in ranked if c.stress != case.stress)
             if others:

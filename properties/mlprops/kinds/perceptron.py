@@ -13,7 +13,7 @@ from mlprops.engine.case import Array, Input
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import attribute, method
-from mlprops.engine.verdicts import require
+from mlprops.engine.verdicts import Skip, require
 from mlprops.kinds.shared import classifiers, contract, linear, tables
 from mlprops.kinds.shared.classifiers import expect_among, membership
 from mlprops.kinds.shared.novikoff import enough_epochs, expect_lone_row_learnt, with_intercept
@@ -88,6 +88,14 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
     return case | {"max_iter": draw(st.integers(1, 16 if len(X) <= SMALL.rows[1] else 4))}
 
 
+def must_converge(fit: Fit) -> bool:
+    """Whether the data is separable, and `max_iter` covers Novikoff's bound."""
+    try:
+        return bool(enough_epochs(fit) == fit.param("max_iter"))
+    except Skip:
+        return False
+
+
 @perceptron.invariant(groups=("definition", "edge-cases"))
 def converges_on_separable_data(fit: Fit) -> None:
     """Given enough epochs, it classifies separable training data without a mistake.
@@ -95,7 +103,8 @@ def converges_on_separable_data(fit: Fit) -> None:
     Each update brings the weights nearer a separator by the margin γ, and lengthens them by at
     most the radius R, so there are at most (R/γ)² of them, and 2‖w₀‖/(ηγ) more for the start.
     """
-    expect.equal(fit.again(max_iter=enough_epochs(fit))["predict(X)"], fit.y, what="predict(X)")
+    patient = fit if must_converge(fit) else fit.again(max_iter=enough_epochs(fit))
+    expect.equal(patient["predict(X)"], fit.y, what="predict(X)")
 
 
 @perceptron.invariant(groups=("definition",))
