@@ -17,6 +17,11 @@ from mlprops.engine.outputs import Output, attribute, method
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import clusters, contract, lloyd, starts, tables
 from mlprops.kinds.shared.clusters import to_centres, training_labels
+from mlprops.kinds.shared.lloyd import (
+    given_centres_take_lloyds_steps,
+    inertia_never_rises,
+    loose_tolerance_stops_at_once,
+)
 from mlprops.strategies import Draw, Recipe
 from mlprops.strategies.clustered import clumps
 from mlprops.strategies.recipes import LARGE, MEDIUM, SMALL
@@ -212,9 +217,9 @@ def transform_gives_the_distances(fit: Fit) -> None:
         expect.close(fit[key], distance, within=within, what=key)
 
 
-kmeans.invariant(lloyd.given_centres_take_lloyds_steps)
-kmeans.invariant(costly=True)(lloyd.inertia_never_rises)
-kmeans.invariant(groups=("definition",), costly=True)(lloyd.loose_tolerance_stops_at_once)
+kmeans.invariant(given_centres_take_lloyds_steps)
+kmeans.invariant(costly=True)(inertia_never_rises)
+kmeans.invariant(groups=("definition",), costly=True)(loose_tolerance_stops_at_once)
 
 
 @kmeans.invariant(groups=("contract",), costly=True)

@@ -16,7 +16,14 @@ from mlprops.engine.kind import Convention, Kind, Parameter
 from mlprops.engine.outputs import attribute, method
 from mlprops.engine.verdicts import require
 from mlprops.kinds.shared import climbs, clusters, contract, tables
-from mlprops.kinds.shared.climbs import bandwidth, from_points, last_move
+from mlprops.kinds.shared.climbs import (
+    bandwidth,
+    centres_are_where_climbs_end,
+    every_mode_has_a_centre,
+    from_points,
+    labels_follow_the_modes,
+    last_move,
+)
 from mlprops.kinds.shared.clusters import NOISE, to_centres, training_labels
 from mlprops.strategies import Draw, Recipe
 from mlprops.strategies.clustered import clumps, radii
@@ -187,9 +194,9 @@ def separate_groups_are_found(fit: Fit) -> None:
     clusters.expect_apart(labels, groups, in_group, "they are in groups far apart")
 
 
-mean_shift.invariant(climbs.centres_are_where_climbs_end)
-mean_shift.invariant(climbs.every_mode_has_a_centre)
-mean_shift.invariant(climbs.labels_follow_the_modes)
+mean_shift.invariant(centres_are_where_climbs_end)
+mean_shift.invariant(every_mode_has_a_centre)
+mean_shift.invariant(labels_follow_the_modes)
 
 
 @mean_shift.invariant(groups=("definition",))
@@ -235,7 +242,7 @@ def any_type_and_layout_is_clustered(fit: Fit) -> None:
     def check(other: Fit) -> None:
         if other.has("cluster_centers_"):
             centres_are_means_of_their_windows(other)
-        climbs.labels_follow_the_modes(other)
+        labels_follow_the_modes(other)
 
     clusters.check_in_another_form(fit, check)
 
