@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from mlprops import kinds
+from mlprops.reports.model import write_atomically
 
 SAVED = Path(__file__).parents[1] / "docs" / "data"
 
@@ -22,10 +23,8 @@ def save(name: str, figures: dict[str, Any]) -> None:
 
 def replace(name: str, figures: dict[str, Any]) -> None:
     """Write JSON with one key a line, so that a diff shows what changed."""
-    path = SAVED / f"{name}.json"
-    path.parent.mkdir(exist_ok=True)
     lines = [f"{json.dumps(key)}: {json.dumps(figures[key])}" for key in sorted(figures)]
-    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    write_atomically(SAVED / f"{name}.json", "{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def load(name: str) -> dict[str, Any]:
