@@ -44,8 +44,7 @@ def hardware() -> str:
     return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
 
 
-def table(heads: Sequence[object], *rows: Sequence[object]) -> None:
-    """Print a table in Markdown, for the site's pages."""
-    for row in (heads, ["---"] * len(heads), *rows):
-        print(f"| {' | '.join(map(str, row))} |")
-    print()
+def table(heads: Sequence[object], *rows: Sequence[object]) -> str:
+    """A table in Markdown, for the site's pages."""
+    lines = (heads, ["---"] * len(heads), *rows)
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)

@@ -154,6 +154,11 @@ def test_every_snippet_was_included(site):
     assert [path for path, text in texts.items() if "--8" in re.sub("<.*?>", "", text)] == []
 
 
+@pytest.mark.parametrize("name", ["detection", "speed"])
+def test_evidence_page_shows_its_tables(site, name):
+    assert (site / "evidence" / name / "index.html").read_text(encoding="utf-8").count("<table") > 4
+
+
 def test_figures_follow_the_theme(page, address):
     page.goto(f"{address}algorithms/pca/")
     label = page.locator(".panel text").first
