@@ -12,13 +12,13 @@ import subprocess
 import sys
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from measure import SAVED
+from measure import SAVED, table
 from mlprops import kinds
 from mlprops.checking import check_all
 from mlprops.options import Options
@@ -80,11 +80,11 @@ class Entry:
 
 def entries() -> Iterator[Entry]:
     for library, tables in settings()["targets"].items():
-        for table in tables:
-            options = dict(table)
+        for given in tables:
+            options = dict(given)
             name, adapter, note = (options.pop(key, "") for key in ("name", "adapter", "note"))
             untold = options.pop("untold", [])
-            yield Entry(library, name, table["kind"], adapter, note, untold, options)
+            yield Entry(library, name, given["kind"], adapter, note, untold, options)
 
 
 # ---- Running ----
@@ -145,10 +145,6 @@ def text(value: object) -> str:
     return re.sub(r"[`$\\{|*_\[]", lambda match: f"&#{ord(match[0])};", escaped)
 
 
-def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows))
-
-
 def kind_link(kind: str) -> str:
     return f"[{kind}](../algorithms/{kind}.md)"
 
@@ -172,7 +168,7 @@ def board(listed: Sequence[Entry]) -> str:
     order = dict.fromkeys(e.kind for e in entries() if any(e.kind == x.kind for x in listed))
     return table(
         ["kind", *(f"{name}<br><small>{number}</small>" for name, number in versions.items())],
-        ([kind_link(kind), *(cell(kind, library) for library in versions)] for kind in order),
+        *([kind_link(kind), *(cell(kind, library) for library in versions)] for kind in order),
     )
 
 
@@ -194,7 +190,7 @@ def conventions(listed: Sequence[Entry]) -> str:
                 who[convention.options[0]] = "assumed of the rest"
             cell = "<br>".join(f"`{option}`: {links}" for option, links in who.items())
             rows.append([kind_link(kind), f"`{name}`. {convention.meaning}", cell])
-    return table(["kind", "convention", "who follows which"], rows)
+    return table(["kind", "convention", "who follows which"], *rows)
 
 
 def rediscovered(listed: Sequence[Entry]) -> str:
@@ -216,7 +212,7 @@ def rediscovered(listed: Sequence[Entry]) -> str:
         f"The run found **{found} of {total}** ({found / total:.0%}): {counts['shown']} shown and "
         f"{counts['behind another']} behind another. It missed {counts['missed']}."
     )
-    return "\n\n".join([summary, table(["implementation", "known bug", "outcome"], rows)])
+    return "\n\n".join([summary, table(["implementation", "known bug", "outcome"], *rows)])
 
 
 def folded(entry: Entry, finding: Any) -> str:

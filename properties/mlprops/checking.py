@@ -167,7 +167,7 @@ def _run(
 
     def overlapped(judge_case: Callable[[int], T], indices: Iterable[int]) -> Iterator[T]:
         """Cases in flight would each have to time out, so after a hang they go one at a time."""
-        waiting = deque(indices)
+        pool, waiting = jobs[0].pools[jobs[0].options.python], deque(indices)
         for judged in () if pool.has_lost_one else lanes.map(judge_case, list(waiting)):
             waiting.popleft()
             yield judged
