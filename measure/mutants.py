@@ -14,8 +14,9 @@ from typing import Any
 
 from measure import load, on_every_core, replace
 from measure.mutate import REFERENCES, Mutant, mutants, write_package
-from measure.screen import accusation, cases_of, judge_of, least_effort, main_output_only
+from measure.screen import accusation, cases_of, judge_of, least_effort
 from measure.survivors import missed, missed_on_main_output
+from measure.wrappers import main_output_only
 from mlprops import kinds
 from mlprops.checking import Pools, workers
 from mlprops.engine.judge import Judge

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from mlprops.checking import Pools
@@ -74,24 +73,3 @@ def least_effort(judge: Judge, seed: int = 0) -> str | None:
     """The least effort that catches a faulty target. More effort only adds cases."""
     efforts = (e for e in ("quick", "standard") if is_caught(judge, cases_of(judge.kind, seed, e)))
     return next(efforts, None)
-
-
-def main_output_only(judge: Judge, folder: Path) -> Source:
-    """The judge's class behind the least adapter: every parameter, and only the main output."""
-    kind, source, signature = judge.kind, judge.target.source, judge.target.signature
-    data = [name for name, spec in kind.inputs.items() if not spec.optional]
-    params = [name for name in kind.parameters if name in signature.takes]
-    extras = [name for name in kind.inputs if name in signature.fit_takes and name not in data]
-    keywords = [f"{name}={signature.defaults.get(name)}" for name in params + extras]
-    fitted_on = [name for name in data if name != "queries"] + [f"{n}={n}" for n in extras]
-    main = next(iter(kind.outputs.values()))
-    wanted = [name for name in data if name != "queries" or name in main.code]
-    path = folder / f"{source.module.replace('.', '_')}_{source.name}.py"
-    path.write_text(
-        f"from numpy import inf, nan\nfrom {source.module} import {source.name} as target\n"
-        f"def adapter({', '.join(wanted + keywords)}):\n"
-        f"    model = target({', '.join(f'{name}={name}' for name in params)})\n"
-        f"    model.fit({', '.join(fitted_on)})\n"
-        f"    return {{{main.key!r}: {main.code}}}\n"
-    )
-    return Source(source.label, "adapter", file=str(path), path=source.path)

@@ -31,7 +31,7 @@ def still_fails(saved: Verdict, judge: Judge) -> str:
         return next((basic.detail for basic in basics if basic.violation), "")
     for _ in range(attempts(fit) - 1):
         if not outcome.violation:
-            outcome = judge.outcome(invariants[saved.name], judge.fit(case, afresh=True))
+            outcome = judge.outcome(invariants[saved.name], judge.fit(case, attempt=1))
     return outcome.detail if outcome.violation else ""
 
 

@@ -48,14 +48,10 @@ def first_finding(
     def how_telling(case: Case) -> tuple[int, int]:
         return order.index(case.stress) if case.stress in order else 0, case.size
 
-    def fails_under_every_convention(case: Case) -> bool:
-        rivals = _under_other_conventions(judge, invariant, judge.verdict(invariant, case)[1])
-        return all(rival.violation for rival, _ in rivals)
-
     ranked = sorted(failures, key=how_telling)
     # A broken target's conventions may be misjudged, and then it also fails where it is right.
     weighed = ranked[:CANDIDATES_TO_WEIGH] if judge.inferred else []
-    sure = filter(fails_under_every_convention, weighed)
+    sure = (c for c in weighed if not _excuses(judge, invariant, judge.verdict(invariant, c)[1]))
     for case in dict.fromkeys([*islice(sure, 1), *ranked[:CANDIDATES_TO_CONFIRM]]):
         if finding := _confirmed(judge, invariant, group, case):
             others = dict.fromkeys(str(c.stress) for c in ranked if c.stress != case.stress)
@@ -118,6 +114,11 @@ def _under_other_conventions(
     ]
 
 
+def _excuses(judge: Judge, invariant: Invariant, fit: Fit) -> int:
+    """Under how many other inferred conventions this failure would be none."""
+    return sum(not rival.violation for rival, _ in _under_other_conventions(judge, invariant, fit))
+
+
 def _is_due_to_stress(judge: Judge, invariant: Invariant, case: Case) -> bool:
     """True of any case that has none."""
     return not case.calm or judge.verdict(invariant, case.calm)[0].status != "violated"
@@ -129,13 +130,8 @@ def _shrunk(judge: Judge, finding: Finding, calls: int, keep_values: bool) -> Ca
     # A contract case may shrink from degenerate data to ordinary data, but not the other way.
     allowed = {data_group, "definition"} if finding.group == "contract" else {data_group}
 
-    def excusing_conventions(fit: Fit) -> int:
-        return sum(
-            not rival.violation for rival, _ in _under_other_conventions(judge, invariant, fit)
-        )
-
     # A bug must not shrink into a mere difference of convention.
-    excuses = excusing_conventions(finding.fit)
+    excuses = _excuses(judge, invariant, finding.fit)
 
     def still_fails(calm: Case) -> bool:
         nonlocal calls
@@ -149,7 +145,7 @@ def _shrunk(judge: Judge, finding: Finding, calls: int, keep_values: bool) -> Ca
         return (
             outcome.status == "violated"
             and outcome.symptom == finding.outcome.symptom
-            and excusing_conventions(fit) <= excuses
+            and _excuses(judge, invariant, fit) <= excuses
             and _is_due_to_stress(judge, invariant, case)
         )
 

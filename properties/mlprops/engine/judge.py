@@ -96,12 +96,12 @@ class Judge:
             case = generate.stressed(case, stress, kind, constants)
         return case if case and kind.is_valid(case) else None
 
-    def fit(self, case: Case, scenario: Scenario | None = None, *, afresh: bool = False) -> Fit:
-        return self._fit(self.target, case, scenario or Scenario(), afresh)
+    def fit(self, case: Case, scenario: Scenario | None = None, *, attempt: int = 0) -> Fit:
+        return self._fit(self.target, case, scenario or Scenario(), attempt)
 
-    def _fit(self, target: Target, case: Case, scenario: Scenario, afresh: bool) -> Fit:
+    def _fit(self, target: Target, case: Case, scenario: Scenario, attempt: int) -> Fit:
         kind = self.kind
-        run = target.run(case, scenario, afresh=afresh)
+        run = target.run(case, scenario, attempt=attempt)
         found = read(kind.outputs, run.values, case, kind.sizes(case.inputs), run.lines.stacked)
         # Given narrow integers, NumPy and SciPy themselves often compute in float32.
         is_single = self.precision == "float32" or any(
@@ -119,7 +119,7 @@ class Judge:
             others = replace(others, inputs={**others.inputs, "queries": others.inputs["X"]})
         if not self.kind.is_valid(case) or not self.kind.is_valid(others):
             raise Skip
-        derived = self.fit(case, scenario, afresh=fit.run.afresh)
+        derived = self.fit(case, scenario, attempt=fit.run.attempt)
         derived.origin, derived.eps = fit, fit.eps
         fit.derived.append(derived)
         for key, failure in derived.run.failures.items():
@@ -154,7 +154,7 @@ class Judge:
     def sklearn(self, fit: Fit) -> Fit:
         # It is told only what the kind defines: the target's own extras mean nothing to it.
         params = {name: fit.param(name) for name in self.kind.parameters}
-        other = self._fit(self._oracle(), replace(fit.case, params=params), Scenario(), False)
+        other = self._fit(self._oracle(), replace(fit.case, params=params), Scenario(), 0)
         other.is_oracle = True
         fit.derived.append(other)
         return other
@@ -196,5 +196,5 @@ class Judge:
 
     def recurs(self, invariant: Invariant, case: Case, outcome: Outcome) -> bool:
         """Whether a failure is the same on fresh runs, whatever the global generators hold."""
-        fits = (self.fit(replace(case, seed=seed), afresh=True) for seed in range(RECURRENCES))
+        fits = (self.fit(case, attempt=2 + number) for number in range(RECURRENCES))
         return all(self.outcome(invariant, fit).detail == outcome.detail for fit in fits)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import NoneType
 from typing import Any
@@ -23,6 +23,11 @@ LIKELY_GUESSES = 8
 """These are weighed in full. Later ones are dropped unless they soon explain a failure."""
 ALWAYS = 3
 """The fewest cases from which to conclude that something always happens."""
+
+Unknowns = Mapping[str, Sequence[Any]]
+"""The conventions and parameters to probe, each with its candidates, the likeliest first."""
+Assume = Callable[[dict[str, Any]], Judge]
+Evidence = Sequence[tuple[Invariant, Case]]
 
 
 def precision(judge: Judge, cases: Sequence[Case]) -> str:
@@ -82,12 +87,12 @@ def _ignores_low_digits(judge: Judge, cases: Sequence[Case]) -> bool:
 class Witness:
     """An invariant on a case. It is judged again only if a guess changes something that it read."""
 
-    def __init__(self, invariant: Invariant, calm: Case) -> None:
-        self.invariant, self.calm = invariant, calm
+    def __init__(self, invariant: Invariant, case: Case) -> None:
+        self.invariant, self.case = invariant, case
         self._statuses: list[tuple[dict[str, Any], str]] = []
 
     def status(self, judge: Judge, guess: Mapping[str, Any]) -> str:
-        if not (case := judge.prepared(self.calm)):
+        if not (case := judge.prepared(self.case.drawn, self.case.stress)):
             return "skipped"
         for read, status in self._statuses:
             if all(guess[name] is value for name, value in read.items()):
@@ -97,12 +102,8 @@ class Witness:
         return status
 
 
-def best_guess(
-    unknowns: Mapping[str, Sequence[Any]],
-    assume: Callable[[dict[str, Any]], Judge],
-    evidence: Sequence[tuple[Invariant, Case]],
-) -> dict[str, Any]:
-    """The values under which the evidence holds best. Each unknown's likeliest comes first."""
+def _guesses(unknowns: Unknowns) -> Iterator[dict[str, Any]]:
+    """The likeliest value of every unknown, and then ever more departures from those."""
     likeliest = {name: options[0] for name, options in unknowns.items()}
     guesses = (
         likeliest | dict(zip(names, values))
@@ -110,9 +111,21 @@ def best_guess(
         for names in itertools.combinations(unknowns, departures)
         for values in itertools.product(*(unknowns[name][1:] for name in names))
     )
-    best, least_doubt, at_first = likeliest, np.inf, None
-    witnesses = [Witness(invariant, calm) for invariant, calm in evidence]
-    for number, guess in enumerate(itertools.islice(guesses, MOST_GUESSES)):
+    return itertools.islice(guesses, MOST_GUESSES)
+
+
+def may_hold(unknowns: Unknowns, assume: Assume, failures: Evidence) -> bool:
+    """Whether any of these failures passes under some guess."""
+    witnesses = list(itertools.starmap(Witness, failures))
+    pairs = itertools.product(_guesses(unknowns), witnesses)
+    return any(witness.status(assume(guess), guess) == "held" for guess, witness in pairs)
+
+
+def best_guess(unknowns: Unknowns, assume: Assume, evidence: Evidence) -> dict[str, Any]:
+    """The values under which the evidence holds best."""
+    best, least_doubt, at_first = next(_guesses(unknowns)), np.inf, None
+    witnesses = list(itertools.starmap(Witness, evidence))
+    for number, guess in enumerate(_guesses(unknowns)):
         judge, statuses, doubt = assume(guess), [], 0.0
         for witness in witnesses:
             statuses.append(witness.status(judge, guess))
@@ -124,7 +137,8 @@ def best_guess(
         else:
             at_first = at_first or statuses
             # Making some of the failures fall silent explains nothing.
-            explains = ("violated", "held") in zip(at_first, statuses) or "violated" not in statuses
+            now = {status for was, status in zip(at_first, statuses) if was == "violated"}
+            explains = now & {"held", "not-applicable"} or "violated" not in statuses
             if explains or statuses is at_first:
                 best, least_doubt = guess, doubt
         if not least_doubt:

@@ -20,6 +20,7 @@ class Scenario:
     | `$data` | the arguments of `fit` |
     | `$other_data` | the same, taken from `other` |
     | `$use_other` | a call of every method, on `other` |
+    | `$try_other` | the same and a look at every attribute, ignoring whatever they raise |
     """
 
     steps: Sequence[str] = ("$setup",)
@@ -61,5 +62,5 @@ class Run(NamedTuple):
     """By output; the empty key is for a failure that ended the whole run."""
     overwritten: Mapping[str, Array]
     warned: bool
-    afresh: bool = False
-    """It was not answered from memory, and nor may the runs that are derived from it be."""
+    attempt: int = 0
+    """See `Target.run`. The runs that are derived from this one belong to the same attempt."""

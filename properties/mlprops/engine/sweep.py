@@ -65,8 +65,12 @@ class Sweep:
         """The cases on which the target hung or died."""
 
     @property
-    def failures(self) -> int:
-        return sum(len(tally.failed) for tally in self.tallies.values())
+    def failures(self) -> tuple[int, int]:
+        """Outside the `contract`, and within it. There a random target fails by chance alone."""
+        counts: Counter[bool] = Counter()
+        for (_, group), tally in self.tallies.items():
+            counts[group == "contract"] += len(tally.failed)
+        return counts[False], counts[True]
 
     def run(self, spread: Mapper, advance: Callable[[], None]) -> None:
         for judged in spread(self._judge_case, range(len(self.cases))):

@@ -12,12 +12,15 @@ from mlprops.engine.findings import Finding
 from mlprops.engine.fit import Fit
 from mlprops.engine.judge import Judge
 from mlprops.engine.kind import Invariant
+from mlprops.engine.probe import Evidence, Unknowns
 from mlprops.engine.sweep import Cases, Key, Mapper, Sweep, Tally
 from mlprops.engine.verdicts import GROUPS
 from mlprops.errors import CouldNotCheck
 from mlprops.options import Options
 
 EVIDENCE = 16
+MOST_SWEEPS = 5
+CALM, EXTREME = ("definition", "edge-cases"), ("numerics",)
 
 
 class Trial:
@@ -55,28 +58,36 @@ class Trial:
         judge.is_slow = judge.target.is_slow and self.sweep.toll.largest < math.inf
         if judge.unsupported or judge.is_slow:
             self._judge_all(spread)
-        # One wrong guess can fill the evidence with its failures, and hide a second.
-        is_open = any(len(options) > 1 for options in unknowns.values())
-        if is_open and self._try_other_guesses(unknowns, spread):
-            self._try_other_guesses(unknowns, spread)
+        if any(len(options) > 1 for options in unknowns.values()):
+            self._infer(unknowns, spread)
 
-    def _try_other_guesses(self, unknowns: dict[str, Sequence[Any]], spread: Mapper) -> bool:
-        """Whether a better guess was found."""
-        judge, before = self.judge, self.sweep
-        first, evidence = judge.conventions | judge.unspoken, self._evidence()
-        guess = probe.best_guess(unknowns, copy.copy(judge).assume, evidence) if evidence else first
-        if guess == first:
-            return False
-        judge.assume(guess)
-        self._judge_all(spread)
-        if self.sweep.failures < before.failures:
-            return True
-        judge.assume(first)
-        self.sweep = before
-        return False
+    def _infer(self, unknowns: Unknowns, spread: Mapper) -> None:
+        """Try the guess that best explains the failures so far, until it is one already tried.
 
-    def _unknowns(self) -> dict[str, Sequence[Any]]:
-        """The conventions and parameters that are left to probe, each with its candidates."""
+        One wrong guess can fill the evidence with its failures and hide a second, and a half-right
+        one can explain just the few that were weighed.
+        """
+        judge, assume = self.judge, copy.copy(self.judge).assume
+        guesses, sweeps = [judge.conventions | judge.unspoken], [self.sweep]
+        failing: Evidence = []
+        while len(sweeps) < MOST_SWEEPS:
+            new, passing = _evidence(self.sweep, CALM)
+            # Only extreme data tells some guesses apart, such as no smoothing and a tiny floor.
+            if not new and probe.may_hold(unknowns, assume, _evidence(self.sweep, EXTREME, 1)[0]):
+                new, passing = _evidence(self.sweep, CALM + EXTREME)
+            if not new:
+                break
+            failing = [*new, *failing]
+            guess = probe.best_guess(unknowns, assume, [*failing, *passing])
+            if guess in guesses:
+                break
+            judge.assume(guess)
+            self._judge_all(spread)
+            guesses, sweeps = [*guesses, guess], [*sweeps, self.sweep]
+        self.sweep = min(sweeps, key=lambda sweep: sweep.failures)
+        judge.assume(guesses[sweeps.index(self.sweep)])
+
+    def _unknowns(self) -> Unknowns:
         unknowns: dict[str, Sequence[Any]] = {}
         for name, convention in self.kind.conventions.items():
             if name in self.options.conventions:
@@ -111,19 +122,6 @@ class Trial:
             text = Counter(failure.text for failure in failures if failure).most_common(1)[0][0]
             raise CouldNotCheck(f"On every case it {text}")
 
-    def _evidence(self) -> list[tuple[Invariant, Case]]:
-        """Failures that another guess might explain, and passes that it must not spoil."""
-        failing: list[tuple[Invariant, Case]] = []
-        passing: list[tuple[Invariant, Case]] = []
-        for (name, group), tally in self.tallies.items():
-            invariant = self.kind.invariants[name]
-            if group in ("definition", "edge-cases") and (tally.failed or not invariant.costly):
-                count = EVIDENCE if tally.failed and not invariant.costly else EVIDENCE // 4
-                failing += [(invariant, case) for case in _small(tally.failed, count)]
-                passing += [(invariant, case) for case in _small(tally.held, count)]
-        failing = [each for each in failing if each[1] not in self.sweep.fatal]
-        return failing + passing if failing else []
-
     def explain(self, known: Collection[Key]) -> None:
         """Make a finding of each failure that is not already known."""
         # The kind's own invariants say more than the shared ones, so they get to name the causes.
@@ -145,6 +143,21 @@ class Trial:
                 )
             else:
                 failures.clear()
+
+
+def _evidence(
+    sweep: Sweep, groups: Sequence[str], most: int = EVIDENCE
+) -> tuple[Evidence, Evidence]:
+    """Failures that another guess might explain, and passes that it must not spoil."""
+    failing: list[tuple[Invariant, Case]] = []
+    passing: list[tuple[Invariant, Case]] = []
+    for (name, group), tally in sweep.tallies.items():
+        invariant = sweep.kind.invariants[name]
+        if group in groups and (tally.failed or not invariant.costly):
+            count = most if tally.failed and not invariant.costly else math.ceil(most / 4)
+            failing += [(invariant, case) for case in _small(tally.failed, count)]
+            passing += [(invariant, case) for case in _small(tally.held, count)]
+    return [each for each in failing if each[1] not in sweep.fatal], passing
 
 
 def _small(cases: list[Case], count: int) -> list[Case]:

@@ -110,6 +110,14 @@ def is_degenerate(case: Case) -> bool:
     return is_rare or rows < max(2 * count(case), columns) or len(np.unique(case.y)) == 1
 
 
+@validation.refusable
+def may_leave_r2_undefined(case: Case) -> bool:
+    """Enough targets are equal to fill a fold. One that is given may have just two rows."""
+    fold = len(case.y) // count(case) if isinstance(case.params.get("cv"), int) else 2
+    commonest = np.unique(case.y, return_counts=True)[1].max()
+    return case.params.get("scoring") == "r2" and commonest >= fold
+
+
 @validation.invariant
 def never_trains_on_test_rows(fit: Fit) -> None:
     """A model is scored on rows that it never saw, after training on all the others.
@@ -129,7 +137,9 @@ def each_fold_has_a_fresh_model(fit: Fit) -> None:
     estimator would come back changed.
     """
     for record in fit["fits"]:
-        expect.that(not record.was_used, "it fitted the estimator itself, or one copy twice")
+        expect.that(
+            not record.was_used, "it fitted the estimator, one copy twice, or shallow copies"
+        )
         for name, value in recorder.SETTINGS.items():
             got = record.settings[name]
             expect.that(got == value, f"a parameter of a copy: got {name}={got}, expected {value}")

@@ -74,6 +74,12 @@ def is_constant_in_a_class(case: Case) -> bool:
     return any(not len(X) or not np.ptp(X, axis=0).all() for X in rows)
 
 
+@bayes.refusable
+def a_class_weighs_no_more_than_a_row(case: Case) -> bool:
+    """The divisor n - 1 then leaves it no variance."""
+    return any(case.weights[case.y == label].sum() <= 1 for label in np.unique(case.y))
+
+
 @bayes.valid
 def every_class_counts(case: Case) -> bool:
     classes, priors = np.unique(case.y), case.params.get("priors")

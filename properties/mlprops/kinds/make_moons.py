@@ -1,9 +1,12 @@
 """A dataset of two interleaved half circles."""
 
+from __future__ import annotations
+
 import math
+from collections.abc import Sequence
 
 from mlprops.engine.fit import Fit
-from mlprops.engine.kind import FUNCTION, Kind
+from mlprops.engine.kind import FUNCTION, Convention, Kind
 from mlprops.kinds.shared import arcs, samples
 from mlprops.kinds.shared.arcs import Arc
 
@@ -16,12 +19,25 @@ generator = Kind(
     inputs=[],
     outputs=arcs.OUTPUTS,
     parameters=arcs.PARAMETERS,
-    conventions=[arcs.NUMBERING],
+    conventions=[
+        arcs.NUMBERING,
+        Convention(
+            "origin",
+            "inferred",
+            ("upper", "between"),
+            "Whether it is at the upper moon's centre, or halfway between the two centres.",
+        ),
+    ],
     steps=FUNCTION,
     stresses=(),
     flaws=samples.FLAWS,
     repeats=2,
 )
+
+
+def moons(fit: Fit) -> Sequence[Arc]:
+    origin = 0.5 + 0.25j if fit.convention("origin") == "between" else 0
+    return [moon._replace(centre=moon.centre - origin) for moon in MOONS]
 
 
 @generator.invariant
@@ -32,7 +48,7 @@ def half_circles_interleave(fit: Fit) -> None:
     So each has a tip in the hollow of the other. With noise, no row is further from its half
     circle than a Gaussian draw ever strays.
     """
-    arcs.expect_on_arcs(fit, MOONS)
+    arcs.expect_on_arcs(fit, moons(fit))
 
 
 @generator.invariant
@@ -41,7 +57,7 @@ def rows_go_from_tip_to_tip(fit: Fit) -> None:
 
     The angles may be evenly spaced or uniformly drawn.
     """
-    arcs.expect_arcs_covered(fit, MOONS)
+    arcs.expect_arcs_covered(fit, moons(fit))
 
 
 @generator.invariant
@@ -50,7 +66,7 @@ def noise_is_as_asked(fit: Fit) -> None:
 
     A row's distance from its moon's centre then has Rice's distribution, whatever its angle was.
     """
-    arcs.expect_gaussian_noise(fit, MOONS)
+    arcs.expect_gaussian_noise(fit, moons(fit))
 
 
 @generator.invariant(groups=("definition",), costly=True)
@@ -59,7 +75,7 @@ def classes_get_noise_of_their_own(fit: Fit) -> None:
 
     They do if each starts again from the seed, or if one is a copy of the other, noise and all.
     """
-    arcs.expect_separate_noise(fit, MOONS)
+    arcs.expect_separate_noise(fit, moons(fit))
 
 
 arcs.add_to(generator)

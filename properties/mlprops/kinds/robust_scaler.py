@@ -207,7 +207,8 @@ def outliers_move_no_other_row(fit: Fit) -> None:
     moves_least = min(low, 50) / 100 * len(X) > 2
     moves_greatest = (100 - max(high, 50)) / 100 * len(X) > 2
     require(moves_least or moves_greatest)
-    leap = tables.FAR * np.ptp(X, axis=0)
+    # The longer leap costs half the digits that count, and shows even a faint pull.
+    leap = (tables.FAR if fit.case.seed % 2 else fit.rounding(1.0) ** -0.5) * np.ptp(X, axis=0)
     X[fit.X.argmin(axis=0), columns] -= leap * moves_least
     X[fit.X.argmax(axis=0), columns] += 2 * leap * moves_greatest
     moved = fit.again(Scenario(only=["transform"]), X=X)

@@ -193,4 +193,4 @@ def inverse_puts_the_columns_back(fit: Fit) -> None:
     scalers.expect_restored(fit, where=selection(fit).must)
 
 
-contract.add_to(selector)
+contract.add_to(selector, running_sums=True)

@@ -55,8 +55,9 @@ def _words(draw: Draw, least: int) -> Array:
 
 @st.composite
 def _integers(draw: Draw, least: int) -> Array:
-    """On both sides of zero, with or without gaps."""
-    return np.arange(-least, 2 * least) if draw(st.booleans()) else np.arange(-least + 1, 2)
+    """On both sides of zero, with or without gaps; or codes from zero, of which one is missing."""
+    ranges = [(-least, 2 * least), (-least + 1, 2), (0, least + 1)]
+    return np.arange(*draw(st.sampled_from(ranges)))
 
 
 def resembling(values: Array, rng: np.random.Generator) -> Array:

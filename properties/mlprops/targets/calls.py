@@ -1,7 +1,7 @@
 """Write the Python lines that put one case to a target."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from string import Template
 from typing import Any
@@ -79,13 +79,16 @@ class Calls:
         else:
             outputs = {"result": "result"}
             setup, use = ("result = $target",) if self.is_adapter else kind.steps, [call]
-        data = self._fit_arguments(case)
+        data = self._fit_arguments(case.inputs)
         use = [code.replace("$data", data) for code in use]
         blanks = {
             "target": call,
             "data": data,
-            "other_data": _renamed(data, scenario.other),
+            "other_data": _renamed(
+                self._fit_arguments([*case.inputs, *scenario.other]), scenario.other
+            ),
             "use_other": "\n".join(_renamed(code, scenario.other) for code in use),
+            "try_other": _renamed(_tried(outputs.values()), scenario.other),
         }
 
         def filled(templates: Iterable[str]) -> list[str]:
@@ -114,12 +117,17 @@ class Calls:
         by_name = [f"{name}={code}" for name, code in given.items() if self.takes(name)]
         return f"target({', '.join(by_position + by_name)})"
 
-    def _fit_arguments(self, case: Case) -> str:
+    def _fit_arguments(self, given: Collection[str]) -> str:
         return ", ".join(
             f"{name}={name}" if spec.optional else name
             for name, spec in self.kind.inputs.items()
-            if name in case.inputs and name != "queries" and name not in self.kind.parameters
+            if name in given and name != "queries" and name not in self.kind.parameters
         )
+
+
+def _tried(codes: Iterable[str]) -> str:
+    attempts = (f"with suppress(Exception): {code}" for code in codes)
+    return "\n".join(["from contextlib import suppress", *attempts])
 
 
 def _renamed(code: str, other: Mapping[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from mlprops.engine.case import Case
@@ -44,14 +45,19 @@ class Target:
         finally:
             self._is_hurried = False
 
-    def run(self, case: Case, scenario: Scenario, *, afresh: bool = False) -> Run:
-        """Run a case. The same request is answered from memory unless it is asked `afresh`."""
+    def run(self, case: Case, scenario: Scenario, *, attempt: int = 0) -> Run:
+        """Run a case. The same request is answered from memory.
+
+        An `attempt` runs it anew: the first as it was, and later ones with the global generators
+        in other states.
+        """
+        case = replace(case, seed=case.seed + attempt - 1) if attempt else case
         lines = self.calls.lines(case, scenario)
         inputs = {**case.inputs, **{f"other_{n}": array for n, array in scenario.other.items()}}
         digest = hashlib.sha256(repr((lines, case.seed)).encode())
         for name, array in inputs.items():
             digest.update(repr((name, array.dtype.str, array.shape)).encode() + array.tobytes())
-        reply = None if afresh else self._replies.get(digest.digest())
+        reply = None if attempt else self._replies.get(digest.digest())
         if reply is None:
             reply = self._ask(lines, inputs, case)
             if not (self._is_hurried and reply["failures"].get("", {}).get("sort") == "hung"):
@@ -65,7 +71,7 @@ class Target:
             sources = {k: "result" if at is None else f"result[{at!r}]" for k, at in places.items()}
         failures = {key: Failure(**failure) for key, failure in reply["failures"].items()}
         overwritten, warned = reply["overwritten"], reply["warned"]
-        return Run(lines, inputs, values, sources, failures, overwritten, warned, afresh)
+        return Run(lines, inputs, values, sources, failures, overwritten, warned, attempt)
 
     def _ask(self, lines: Lines, inputs: Mapping[str, Any], case: Case) -> dict[str, Any]:
         request = {"target": self.source.key, "seed": case.seed, "inputs": inputs}

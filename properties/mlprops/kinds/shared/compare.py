@@ -24,13 +24,13 @@ def expect_identical(other: Fit, fit: Fit, when: str, *, may_be_random: bool = T
 
 
 def expect_same_answers(
-    other: Fit, fit: Fit, when: str, *, same_model: bool = False, row: int | None = None
+    other: Fit, fit: Fit, when: str, *, same_model: bool = False, rows: slice | None = None
 ) -> None:
-    """Two runs agree wherever the answer is unique. With `row`, `other` had only that query."""
+    """Two runs agree wherever the answer is unique. With `rows`, `other` had those queries."""
     for key, output in fit.outputs.items():
         if not output.latitude or (output.given_the_model and not same_model):
             continue
-        if row is not None and "queries" not in output.code:
+        if rows and "queries" not in output.code:
             continue
         if fit.has(key) and other.has(key) and not fit.problem(key):
             fit.must_recur |= output.given_the_model
@@ -39,8 +39,8 @@ def expect_same_answers(
             within = 2 * np.broadcast_to(output.latitude(fit), expected.shape)
             if output.signless:
                 got, expected = abs(got), abs(expected)
-            if row is not None:
-                expected, within = expected[row : row + 1], within[row : row + 1]
+            if rows:
+                expected, within = expected[rows], within[rows]
             defined = expected == expected  # NaN, where it is allowed, equals nothing.
             expect.close(got, expected, within=within, what=f"{key} {when}", where=defined)
 

@@ -5,13 +5,19 @@ from __future__ import annotations
 import numpy as np
 
 from mlprops.engine import expect
-from mlprops.engine.case import Array
 from mlprops.engine.fit import Fit
 from mlprops.engine.kind import Kind
 from mlprops.engine.run import Scenario
 from mlprops.engine.verdicts import NotApplicable, require
 from mlprops.kinds.shared.compare import expect_identical, expect_same_answers
 from mlprops.kinds.shared.form import completes, well_formed
+from mlprops.kinds.shared.state import (
+    lists_values,
+    models_share_nothing,
+    refit_forgets,
+    results_do_not_change_later,
+    using_leaves_the_model_alone,
+)
 from mlprops.kinds.shared.tables import repeated
 
 
@@ -22,6 +28,9 @@ def add_to(kind: Kind, *, weights_repeat_rows: bool = True, running_sums: bool =
     unique = [output for output in kind.outputs.values() if output.latitude]
     model_is_unique = any(not output.given_the_model for output in unique)
     answers_queries = any("queries" in output.code for output in unique)
+    # These need no second run, or find few cases on which to make one, or fit no model in it.
+    cheap = [inputs_are_left_unchanged, weights_equal_repeats]
+    cheap += [] if kind.is_fitted else [same_seed_repeats]
     for invariant, makes_sense in {
         inputs_are_left_unchanged: bool(kind.inputs),
         results_do_not_change_later: bool(kind.inputs),
@@ -36,8 +45,7 @@ def add_to(kind: Kind, *, weights_repeat_rows: bool = True, running_sums: bool =
         weights_equal_repeats: weights_repeat_rows and "sample_weight" in kind.inputs,
         batches_equal_one_fit: running_sums,
     }.items():
-        # These two need no second run, or find few cases on which to make one.
-        costly = invariant not in (inputs_are_left_unchanged, weights_equal_repeats)
+        costly = invariant not in cheap
         if makes_sense:
             kind.invariant(groups=("contract",), costly=costly, shared=True)(invariant)
 
@@ -52,72 +60,6 @@ def inputs_are_left_unchanged(fit: Fit) -> None:
         fit = fit.again(Scenario(only=[]))
     for name, array in fit.case.inputs.items():
         expect.equal(fit.run.overwritten.get(name, array), array, what=f"{name} afterwards")
-
-
-def results_do_not_change_later(fit: Fit) -> None:
-    """An array that was returned is not overwritten by a later call.
-
-    That happens when a buffer is kept and used again.
-    """
-    other = {name: array[::-1] for name, array in fit.case.inputs.items() if array.ndim}
-    later = fit.again(Scenario(only=list(fit.found), then=["$use_other"], other=other))
-    expect_identical(later, fit, "after a later call")
-
-
-def using_leaves_the_model_alone(fit: Fit) -> None:
-    """Predicting or transforming other rows first does not change the answers.
-
-    Only `fit` learns. A method that updates the model lets test data leak into it.
-    """
-    other = {"queries": fit.case.inputs["queries"][:1]}
-    steps = ["$setup", "$use_other"]
-    used = fit.again(Scenario(steps, only=list(fit.found), other=other, needs_model=True))
-    expect_same_answers(used, fit, "after other queries", same_model=True)
-
-
-def refit_forgets(fit: Fit) -> None:
-    """Fitting a used model gives what fitting a new one does.
-
-    Whatever survives from an earlier fit (a class list, a resolved default, a generator's state)
-    makes cross-validation depend on the order of its folds.
-    """
-    steps = ["model = $target", "model.fit($other_data)", "model.fit($data)"]
-    for other_data in (_rearranged, _smaller):
-        refit = fit.again(Scenario(steps, other=other_data(fit), needs_model=True))
-        expect_identical(refit, fit, "after an earlier fit")
-
-
-def models_share_nothing(fit: Fit) -> None:
-    """Fitting a second model does not change the first.
-
-    A list or dict in the class body, or in a default argument, is shared by all instances.
-    """
-    steps = ["$setup", "second = $target", "second.fit($other_data)"]
-    first = fit.again(Scenario(steps, other=_rearranged(fit), needs_model=True))
-    expect_identical(first, fit, "after a second model was fitted")
-
-
-def _rearranged(fit: Fit) -> dict[str, Array]:
-    """Other training data of the same shape."""
-    X = fit.case.inputs["X"][::-1]
-    return {"X": X * 2 + 1 if X.dtype.kind == "f" and not _lists_values(fit) else X}
-
-
-def _smaller(fit: Fit) -> dict[str, Array]:
-    """Less training data, so that the refit meets a new column and, if there are labels, class."""
-    inputs = fit.case.inputs
-    y = inputs.get("y", np.arange(len(fit.X)))
-    kept = y != np.unique(y)[-1]
-    require(kept.any())
-    part = {name: inputs[name][kept] for name in ("X", "y", "sample_weight") if name in inputs}
-    if fit.X.shape[1] > 1 and not _lists_values(fit) and inputs.keys() <= {*part, "queries"}:
-        part["X"] = part["X"][:, 1:]
-    return part
-
-
-def _lists_values(fit: Fit) -> bool:
-    """Whether a parameter lists something of the data, which ties the data down."""
-    return any(isinstance(value, list) for value in fit.case.params.values())
 
 
 def same_seed_repeats(fit: Fit) -> None:
@@ -138,10 +80,13 @@ def alone_equals_batch(fit: Fit) -> None:
     Answers depend on the training data and the query, and never on the rest of the batch.
     """
     keys = [key for key, output in fit.outputs.items() if "queries" in output.code]
-    last = len(fit.queries) - 1
-    for row in {last // 2, last} if last else ():
-        alone = fit.again(Scenario(only=keys), queries=fit.queries[row : row + 1])
-        expect_same_answers(alone, fit, f"for queries[{row}] alone", same_model=True, row=row)
+    (count, columns), middle = fit.queries.shape, (len(fit.queries) - 1) // 2
+    # In a square batch, the shape does not tell the rows from the columns.
+    for start, stop in sorted({(middle, middle + 1), (count - 1, count), (0, columns)}):
+        if stop - start < count:
+            alone = fit.again(Scenario(only=keys), queries=fit.queries[start:stop])
+            when = f"for queries[{start}:{stop}] alone"
+            expect_same_answers(alone, fit, when, same_model=True, rows=slice(start, stop))
 
 
 def fit_transform_agrees(fit: Fit) -> None:
@@ -168,7 +113,7 @@ def integers_equal_floats(fit: Fit) -> None:
     # A model that was fitted on integers may well be asked about fractions.
     spared = ("sample_weight", "queries") if fit.case.seed % 2 else ("sample_weight",)
     whole = {name: np.round(array) for name, array in floats.items() if name not in spared}
-    require(whole and not _lists_values(fit))
+    require(whole and not lists_values(fit))
     as_floats = fit.again(**whole)
     as_integers = fit.again(**{name: array.astype(np.int64) for name, array in whole.items()})
     expect_same_answers(as_integers, as_floats, "for integers")
@@ -212,4 +157,7 @@ def batches_equal_one_fit(fit: Fit) -> None:
     labels = ", y[{0}], classes=np.unique(y)" if "y" in fit.case.inputs else ""
     batches = [f":{rows // 4}", f"{rows // 4}:{rows // 2}", f"{rows // 2}:"]
     steps = [f"model.partial_fit(X[{batch}]{labels.format(batch)})" for batch in batches]
-    expect_same_answers(fit.again(Scenario(["model = $target", *steps])), fit, "in batches")
+    if fit.case.seed % 2:  # A stream is often asked along the way, and may cache its answer.
+        steps.insert(1, "$try_other")
+    batched = fit.again(Scenario(["model = $target", *steps], only=list(fit.found)))
+    expect_same_answers(batched, fit, "in batches")

@@ -160,7 +160,8 @@ def splitting_twice_gives_the_same(fit: Fit) -> None:
     Models can only be compared on the same folds. A splitter that keeps its generator, or the folds
     of another table, gives others.
     """
-    require(not fit.param("shuffle") or fit.param("random_state") is not None)
+    # One that shuffles unasked differs from run to run, and such a failure is not believed.
+    require(not fit.case.params.get("shuffle") or fit.param("random_state") is not None)
     require(len(fit["split"]) <= 16)  # More folds only take longer.
     rows = np.arange(len(fit.X))
     earlier = {
@@ -171,8 +172,8 @@ def splitting_twice_gives_the_same(fit: Fit) -> None:
     }
     for when, kept in earlier.items():
         other = {name: array[kept] for name, array in fit.case.inputs.items()}
-        steps = ["$setup", "$use_other"]
-        scenario = Scenario(steps, other={} if kept is rows else other, needs_model=True)
+        steps, keys = ["$setup", "$use_other"], list(fit.found)
+        scenario = Scenario(steps, keys, other={} if kept is rows else other, needs_model=True)
         expect_identical(fit.again(scenario), fit, when)
 
 

@@ -17,7 +17,7 @@ class Recorder:
     fits = []
     def __init__(self, stride=1, penalty=1, centres=True, limit=9, classifies=False):
         self.stride, self.penalty, self.centres, self.limit = stride, penalty, centres, limit
-        self.classifies = classifies
+        self.classifies, self.memory = classifies, []
     def get_params(self, deep=True):
         names = "stride", "penalty", "centres", "limit", "classifies"
         return {name: getattr(self, name) for name in names}
@@ -29,7 +29,8 @@ class Recorder:
         return Tags(self._estimator_type, TargetTags(required=True))
     _estimator_type = property(lambda self: "classifier" if self.classifies else "regressor")
     def fit(self, rows, targets):
-        used = self is estimator or hasattr(self, "number_")
+        used = self is estimator or bool(self.memory)
+        self.memory.append(len(rows))
         self.number_, self.targets_ = len(self.fits), np.array(targets)
         self.classes_ = np.unique(targets)
         self.fits.append([np.array(rows), self.targets_, used, self.get_params(), []])
