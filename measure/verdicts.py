@@ -2,23 +2,35 @@
 
 python -m measure.verdicts faults SEEDS [KIND...]
 python -m measure.verdicts correct EFFORT SEEDS [KIND...]
+python -m measure.verdicts parts EFFORT SEEDS [KIND...]
 
 With `--more`, `correct` goes on from the seeds that are saved. Use it only if nothing has changed.
 """
 
 import functools
 import sys
+import tempfile
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 from measure import load, on_every_core, save
 from measure.screen import accusation, cases_of, judge_of, least_effort
+from measure.wrappers import some_of
 from mlprops import kinds
 from mlprops.checking import workers
+from mlprops.engine.judge import Judge
 from tests import seeded
 
 FIRST_SEED = 1000
 """Away from the small seeds, which the tests use."""
+
+
+def is_accused(judge: Judge, seed: int, effort: str) -> bool:
+    if finding := accusation(judge, cases_of(judge.kind, seed, effort)):
+        said = finding.invariant.name, finding.group, finding.outcome.detail
+        print(judge.kind.name, judge.target.source.label, "seed", seed, *said, flush=True)
+    return bool(finding)
 
 
 def false_alarms(effort: str, seeds: int, more: bool, name: str) -> dict[str, Any]:
@@ -30,13 +42,21 @@ def false_alarms(effort: str, seeds: int, more: bool, name: str) -> dict[str, An
     accused: dict[str, list[int]] = saved["accused"]
     with workers() as pools:
         for seed in range(FIRST_SEED + saved["seeds"], FIRST_SEED + seeds):
-            cases = cases_of(kind, seed, effort)
             for target in targets:
-                if finding := accusation(judge_of(target, kind, pools), cases):
+                if is_accused(judge_of(target, kind, pools), seed, effort):
                     accused[target.__name__].append(seed)
-                    said = finding.invariant.name, finding.group, finding.outcome.detail
-                    print(name, target.__name__, "seed", seed, *said, flush=True)
     return {"seeds": max(seeds, saved["seeds"]), "accused": accused}
+
+
+def false_alarms_on_parts(effort: str, seeds: int, name: str) -> dict[str, Any]:
+    """The same for the reference, of which each seed shows another part."""
+    kind, reference, accused = kinds.load(name), seeded.reference(name), []
+    with workers() as pools, tempfile.TemporaryDirectory() as folder:
+        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+            part = some_of(judge_of(reference, kind, pools), Path(folder), seed)
+            if is_accused(judge_of(part, kind, pools), seed, effort):
+                accused.append(seed)
+    return {"seeds": seeds, "accused": {reference.__name__: accused}}
 
 
 def faults_caught(seeds: int, name: str) -> dict[str, Any]:
@@ -59,6 +79,9 @@ if __name__ == "__main__":
         case ["correct", effort, seeds, *names]:
             file = f"correct-{effort}"
             measure = functools.partial(false_alarms, effort, int(seeds), "--more" in sys.argv)
+        case ["parts", effort, seeds, *names]:
+            file = f"parts-{effort}"
+            measure = functools.partial(false_alarms_on_parts, effort, int(seeds))
         case ["faults", seeds, *names]:
             file, measure = "faults", functools.partial(faults_caught, int(seeds))
         case _:

@@ -1,11 +1,14 @@
 """Cross-validations with one mistake each."""
 
+from copy import copy
+
 import numpy as np
 
 from tests.variants.cross_val_score import evaluate, fitted, folds, fresh
 
 __all__ = [
     "asks_the_splitter_twice",
+    "copies_shallowly",
     "copy_drops_falsy_parameters",
     "fits_on_all_rows",
     "ignores_scoring",
@@ -39,6 +42,11 @@ def scores_the_training_rows(estimator, X, y=None, *, cv=None, scoring=None):
 def reuses_one_model(estimator, X, y=None, *, cv=None, scoring=None):
     """Subtle: copies the model once, not once a fold, so what it remembers leaks between folds."""
     return _scores(fresh(estimator), X, y, folds(cv, X, y), scoring, renew=lambda model: model)
+
+
+def copies_shallowly(estimator, X, y=None, *, cv=None, scoring=None):
+    """Subtle: uses `copy.copy`, so the folds' models share whatever lists or steps they hold."""
+    return _scores(estimator, X, y, folds(cv, X, y), scoring, renew=copy)
 
 
 def ignores_scoring(estimator, X, y=None, *, cv=None, scoring=None):

@@ -9,6 +9,7 @@ __all__ = [
     "ForgetsToCentre",
     "FractionStopsOneShort",
     "InverseForgetsWhitening",
+    "KeepsSpreadOfFirstUse",
     "RatiosOfKeptVariance",
     "RemembersComponentCount",
     "RepeatsAxisOfTiedVariance",
@@ -89,6 +90,13 @@ class RemembersComponentCount(PopulationPCA):
     def _count(self, variances):
         self.n_components = super()._count(variances)
         return self.n_components
+
+
+class KeepsSpreadOfFirstUse(PopulationPCA):
+    """Subtle: caches the whitening scales when they are first needed, and a refit keeps them."""
+
+    def _spread(self):
+        return vars(self).setdefault("_cached_spread", super()._spread())
 
 
 class RepeatsAxisOfTiedVariance(PopulationPCA):

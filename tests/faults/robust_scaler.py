@@ -7,6 +7,7 @@ from tests.variants.robust_scaler import HazenRobustScaler
 __all__ = [
     "CentresOnMean",
     "DividesByZeroSpread",
+    "FloorsSpreadByTheRange",
     "InverseAddsBeforeScaling",
     "MirrorsLowerQuantile",
     "PoolsColumnsForSpread",
@@ -35,6 +36,14 @@ class InverseAddsBeforeScaling(HazenRobustScaler):
 
     def inverse_transform(self, X):
         return (self._read(X) + self._offset()) * self._divisor()
+
+
+class FloorsSpreadByTheRange(HazenRobustScaler):
+    """Subtle: guards the spread with 1e-5 of the range, so a far outlier moves every row."""
+
+    def _spread(self, X, low, high):
+        spread = super()._spread(X, low, high)
+        return np.where(spread > 0, np.maximum(spread, np.ptp(X, axis=0) / 1e5), 0)
 
 
 class MirrorsLowerQuantile(HazenRobustScaler):
