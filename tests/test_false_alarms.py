@@ -8,6 +8,7 @@ from measure.screen import accusation, cases_of, judge_of
 from measure.wrappers import some_of
 from mlprops import kinds
 from mlprops.checking import workers
+from mlprops.engine.case import Case
 from tests import seeded
 from tests.variants.cross_val_score import backwards_cross_val_score, evaluate, fitted, fresh
 from tests.variants.gaussian_nb import SampleVarianceGaussianNB
@@ -93,3 +94,53 @@ def test_moons_may_be_centred_but_not_moved_apart(check):
 
     assert_not_accused(moved_by([0.5, 0.25], [0.5, 0.25]))
     assert moved_by([0.5, 0.25], [0, 0]).violations
+
+
+def test_keyword_arguments_are_not_taken_for_methods(check):
+    def scaler(X, queries, **params):
+        return {"transform": mlref.MinMaxScaler(**params).fit(X).transform(queries)}
+
+    assert_not_accused(check(scaler, kind="min-max-scaler", effort="quick"))
+
+
+def test_a_method_is_not_taken_for_the_parameter_of_its_name(check):
+    class Forest:
+        def __init__(self, n_estimators=3):
+            self.count = n_estimators
+
+        def bootstrap(self, X, y):
+            rows = np.random.randint(len(X), size=len(X))
+            return X[rows], y[rows]
+
+        def fit(self, X, y):
+            samples = (self.bootstrap(X, y) for _ in range(self.count))
+            self.trees = [mlref.DecisionTreeRegressor().fit(*sample) for sample in samples]
+
+        def predict(self, X):
+            return np.mean([tree.predict(X) for tree in self.trees], axis=0)
+
+    result = check(Forest, kind="forest-regressor", only=["definition"], effort="quick")
+    assert_not_accused(result)
+    assert result.probed["bootstrap"] == "True"
+
+
+def test_a_plane_whose_terms_cancel_is_not_held_against_a_regression(pools):
+    kind = kinds.load("linear-regression")
+    judge = judge_of(mlref.LinearRegression, kind, pools)
+    X = np.array([[0.1, -0.7], [0.7, -0.2], [-0.3, 0.9], [0.6, -0.1]])
+    X = np.column_stack([X, X.sum(axis=1).round(1)])
+    inputs, params = {"X": X, "y": X[:, 0], "queries": X}, {"fit_intercept": False}
+    cases = [Case(inputs, params, seed=seed) for seed in range(300)]
+    outcomes = (judge.verdict(kind.invariants["recovers_an_exact_plane"], c)[0] for c in cases)
+    assert {outcome.status for outcome in outcomes} == {"held", "skipped"}
+
+
+def test_an_extra_method_may_have_a_signature_of_its_own(check):
+    class NeedsLabels:
+        def fit(self, X):
+            self.transform = mlref.MinMaxScaler().fit(X).transform
+
+        def fit_transform(self, X, y):
+            return mlref.MinMaxScaler().fit_transform(X)
+
+    assert_not_accused(check(NeedsLabels, kind="min-max-scaler", effort="quick"))

@@ -74,7 +74,10 @@ class Judge:
         return copy.copy(self).assume({**self.conventions, **self.unspoken, convention: option})
 
     def takes(self, name: str) -> bool:
-        return self.target.calls.takes(name) or name in self.target.signature.methods
+        # `**kwargs` is no method, and a method called `bootstrap` is not that parameter.
+        if name in self.kind.parameters or name in self.kind.inputs:
+            return self.target.calls.takes(name)
+        return name in self.target.signature.takes or name in self.target.signature.methods
 
     def prepared(self, calm: Case, stress: Stress | None = None) -> Case | None:
         """A case as this target is to see it, or None if it is not one for this target."""
@@ -123,6 +126,8 @@ class Judge:
         derived.origin, derived.eps = fit, fit.eps
         fit.derived.append(derived)
         for key, failure in derived.run.failures.items():
+            if failure.sort == "misused":  # The usual calls fit, so this is one of its extras.
+                raise NotApplicable(f"the call {failure.step.rpartition(' = ')[2]}")
             if not self.excuses(failure, case) and not self.excuses(failure, others):
                 if key and key in fit.run.failures:
                     raise Skip  # It fails on the original too, which `completes` reports.
