@@ -26,6 +26,8 @@ def some_of(judge: Judge, folder: Path, seed: int) -> Source:
         return [name for name in names if rng.random() < share]
 
     options = chosen(_options(judge))
+    if "p" in options and "metric" in kind.parameters and "metric" not in options:
+        options.append("metric")  # Or `p` would be accepted and ignored, which is a bug.
     main, *others = (key for key, output in kind.outputs.items() if output.for_adapters)
     if not kind.has_model:
         code = _function(judge, options)
