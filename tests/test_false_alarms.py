@@ -144,3 +144,15 @@ def test_an_extra_method_may_have_a_signature_of_its_own(check):
             return mlref.MinMaxScaler().fit_transform(X)
 
     assert_not_accused(check(NeedsLabels, kind="min-max-scaler", effort="quick"))
+
+
+def test_class_scores_may_break_a_tied_vote_in_any_way(check):
+    class LastClassWinsTies(mlref.SVC):
+        def decision_function(self, X):
+            scores, count = super().decision_function(X), len(self.classes_)
+            is_voted = count > 2 and self.decision_function_shape == "ovr"
+            return scores.round() + np.arange(count) / (2 * count) if is_voted else scores
+
+    result = check(LastClassWinsTies, kind="svc", only=["class_scores_follow_the_votes"])
+    assert_not_accused(result)
+    assert result.conventions["ovr"] == "votes"

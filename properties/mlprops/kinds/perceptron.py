@@ -77,6 +77,9 @@ def cases(draw: Draw, recipe: Recipe) -> dict[str, Any]:
         X, y = lattice(draw)
     else:
         X, y = draw(strategies.separable(recipe))
+        if not recipe.params["fit_intercept"] and draw(st.booleans()):
+            # That keeps rows on their side of a plane through the origin, but not of one beside it.
+            X[::2] /= 8
     case: dict[str, Any] = {"X": X, "y": y, "queries": draw(strategies.queries(X, recipe))}
     if len(np.unique(y)) == 2 and draw(strategies.sometimes(3)):
         start = draw(strategies.generators()).integers(-400, 401, X.shape[1] + 1) / 256

@@ -59,9 +59,9 @@ svc = Kind(
         Convention(
             "ovr",
             "inferred",
-            ("squashed", "ranked"),
+            ("squashed", "ranked", "votes"),
             "A class's score is its votes plus s / (3|s| + 3), where s sums its machines' values; "
-            "or anything that ranks the classes by votes and then by s.",
+            "or anything that ranks the classes by votes and then by s; or by votes alone.",
         ),
     ],
     stresses=kernels.STRESSES,
@@ -154,6 +154,7 @@ def class_scores_follow_the_votes(fit: Fit) -> None:
             expect.close(scores, expected, within=blur, where=is_clear, what=key)
         lead, ahead = (a[:, :, None] - a[:, None] for a in (fewest, scores))
         is_surer = (lead == 0) & ((sums - blur)[:, :, None] > (sums + blur)[:, None])
+        is_surer &= fit.convention("ovr") != "votes"
         wrong = ((lead > 0) & (ahead <= 0)) | (is_surer & (ahead < -fit.rounding(count)))
         row = (wrong.any(axis=2) & is_clear).any(axis=1).argmax()
         message = f"{key}, at [{row}]: got {scores[row]} for the votes {fewest[row]}"

@@ -53,6 +53,7 @@ def _odd_column(X: Array, rng: np.random.Generator) -> Array:
         "the same values in another order": rng.permutation(other),
         "mostly zero": np.where(rng.random(rows) < 1 / 4, other, 0),
         "constant but for one row": np.round(other[0]) + (np.arange(rows) == lone_row),
+        "signs": rng.choice([-1.0, 1.0], rows),
         "proportions": rng.integers(8, 57, rows) / 64,
         "evenly spaced": np.arange(rows) / 2 ** max(rows.bit_length() - 5, 0),
     }

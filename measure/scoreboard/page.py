@@ -1,142 +1,14 @@
-"""Check the real libraries in scoreboard.toml, save the reports, and write the site's page.
+"""The site's scoreboard, written from the saved reports."""
 
-python -m measure.scoreboard [--python EXE] [--page-only] [TARGET...]
-"""
-
-import argparse
 import html
-import json
-import os
 import re
-import subprocess
-import sys
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
-from measure import SAVED, table
+from measure import table
+from measure.scoreboard import GROUPS, Entry, entries, settings
 from mlprops import kinds
-from mlprops.checking import check_all
-from mlprops.options import Options
-from mlprops.reports.causes import Cause, causes
-from mlprops.reports.model import FORMAT, Result
-
-ROOT = Path(__file__).parents[1]
-REPORTS = SAVED / "scoreboard"
-PAGE = ROOT / "docs" / "evidence" / "scoreboard.md"
-SCRIPTS = PAGE.parent / "scripts"
-"""The scripts are saved here and not inside the reports, because the site leaves out docs/data."""
-GROUPS = {"definition": "D", "contract": "C", "edge-cases": "e", "numerics": "n"}
-
-
-@cache
-def settings() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-
-
-def slug(*words: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", " ".join(words).lower()).strip("-")
-
-
-@dataclass
-class Entry:
-    """One implementation in one library."""
-
-    library: str
-    name: str
-    kind: str
-    adapter: str
-    note: str
-    untold: list[str]
-    options: dict[str, Any]
-
-    @property
-    def id(self) -> str:
-        return slug(self.library, self.name)
-
-    @property
-    def target(self) -> str:
-        if self.adapter:
-            return f"{settings()['libraries'][self.library]['adapters']}:{self.adapter}"
-        return self.id if "command" in self.options else kinds.load(self.kind).sklearn
-
-    @cached_property
-    def saved(self) -> Any:
-        return json.loads((REPORTS / f"{self.id}.json").read_bytes())["results"][0]
-
-    @property
-    def findings(self) -> list[Any]:
-        """The leading violation of each cause, the gravest group first."""
-        leading = [each for each in self.saved["invariants"] if "counterexample" in each]
-        return sorted(leading, key=lambda each: list(GROUPS).index(each["group"]))
-
-    def anchor(self, finding: Any) -> str:
-        return slug(self.id, finding["name"], finding["group"])
-
-
-def entries() -> Iterator[Entry]:
-    for library, tables in settings()["targets"].items():
-        for given in tables:
-            options = dict(given)
-            name, adapter, note = (options.pop(key, "") for key in ("name", "adapter", "note"))
-            untold = options.pop("untold", [])
-            yield Entry(library, name, given["kind"], adapter, note, untold, options)
-
-
-# ---- Running ----
-
-
-def version(library: str, result: Result, python: str) -> str:
-    about = settings()["libraries"][library]
-    if "package" in about:
-        code = f"import importlib.metadata as m; print(m.version({about['package']!r}))"
-        return subprocess.check_output([python, "-c", code], text=True).strip()
-    if about.get("npm"):
-        package = ROOT / "examples/javascript/node_modules" / library / "package.json"
-        return str(json.loads(package.read_bytes())["version"])
-    return result.versions[library]
-
-
-def violations(entry: Entry, cause: Cause) -> Iterator[dict[str, Any]]:
-    """A cause's violations as they are saved. Only the first keeps its counterexample."""
-    first = cause.first
-    for verdict in (first, *cause.others):
-        saved = {key: getattr(verdict, key) for key in ("name", "group", "status", "message")}
-        if verdict is first:
-            script = SCRIPTS / f"{entry.id}.{verdict.name}.{verdict.group}.txt"
-            script.write_text(verdict.script, encoding="utf-8")
-            saved |= {"statement": verdict.statement, "counterexample": verdict.counterexample}
-            saved |= {"script_file": script.name, "also_fails": cause.listing}
-        yield saved
-
-
-def run(entry: Entry, python: str) -> None:
-    """Check one entry, and save a report that is cut down but can still be replayed."""
-    report = check_all([(entry.target, Options.of({**entry.options, "python": python}))])
-    if report.interrupted:
-        raise KeyboardInterrupt
-    result = report.results[0]
-    if result.error:
-        sys.exit(f"{entry.id}: {result.error}")
-    for stale in SCRIPTS.glob(f"{entry.id}.*"):
-        stale.unlink()
-    kept = ("target", "kind", "conventions", "precision", "probed", "cases", "declined", "versions")
-    saved = {key: getattr(result, key) for key in kept} | {
-        "version": version(entry.library, result, python),
-        "options": result.options | {"python": None},
-        "judged": len({verdict.name for verdict in result.invariants if verdict.cases}),
-        "invariants": [each for cause in causes(result) for each in violations(entry, cause)],
-    }
-    whole = {"format": FORMAT, "seed": report.seed, "effort": report.effort, "results": [saved]}
-    (REPORTS / f"{entry.id}.json").write_text(json.dumps(whole) + "\n", encoding="utf-8")
-    print(f"{entry.id}: {len(causes(result))} findings, {result.seconds:.0f} s", flush=True)
-
-
-# ---- The page ----
 
 
 def text(value: object) -> str:
@@ -264,27 +136,3 @@ def page(listed: Sequence[Entry]) -> str:
         rediscovered=rediscovered(listed),
         details="\n\n".join(details(listed)),
     )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
-    parser.add_argument("targets", nargs="*", help="the start of a report's name; all by default")
-    parser.add_argument("--python", default=sys.executable, help="one that has the libraries")
-    parser.add_argument("--page-only", action="store_true", help="use the saved reports")
-    arguments = parser.parse_args()
-    listed = list(entries())
-    for start in arguments.targets:
-        if not any(entry.id.startswith(start) for entry in listed):
-            parser.error(f"no report's name starts with {start}")
-    python = os.path.abspath(arguments.python) if os.sep in arguments.python else arguments.python
-    os.chdir(ROOT)
-    for folder in (REPORTS, SCRIPTS):
-        folder.mkdir(parents=True, exist_ok=True)
-    for entry in () if arguments.page_only else listed:
-        if entry.id.startswith(tuple(arguments.targets) or ""):
-            run(entry, python)
-    PAGE.write_text(page(listed), encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()
