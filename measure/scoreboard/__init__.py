@@ -1,26 +1,16 @@
 """The real libraries that scoreboard.toml lists, and their saved reports."""
 
-import argparse
-import html
 import json
-import os
 import re
-import subprocess
-import sys
 import tomllib
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from measure import SAVED, table
+from measure import SAVED
 from mlprops import kinds
-from mlprops.checking import check_all
-from mlprops.options import Options
-from mlprops.reports.causes import Cause, causes
-from mlprops.reports.model import FORMAT, Result
 
 ROOT = Path(__file__).parents[2]
 REPORTS = SAVED / "scoreboard"
