@@ -9,6 +9,8 @@ from mlprops.engine.judge import Judge
 from mlprops.targets.source import Source
 
 SHORTCUTS = ("fit_transform", "fit_predict", "partial_fit")
+INSEPARABLE = (("metric", "p"), ("handle_unknown", "unknown_value"))
+"""To take one without the other is to accept a value that cannot work, which is a bug."""
 
 
 def main_output_only(judge: Judge, folder: Path) -> Source:
@@ -26,8 +28,9 @@ def some_of(judge: Judge, folder: Path, seed: int) -> Source:
         return [name for name in names if rng.random() < share]
 
     options = chosen(_options(judge))
-    if "p" in options and "metric" in kind.parameters and "metric" not in options:
-        options.append("metric")  # Or `p` would be accepted and ignored, which is a bug.
+    for pair in INSEPARABLE:
+        if {*pair} & {*options} and {*pair} <= kind.parameters.keys():
+            options = list(dict.fromkeys([*options, *pair]))
     main, *others = (key for key, output in kind.outputs.items() if output.for_adapters)
     if not kind.has_model:
         code = _function(judge, options)

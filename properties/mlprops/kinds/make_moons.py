@@ -46,7 +46,7 @@ def half_circles_interleave(fit: Fit) -> None:
     the lower half of that about (1, 0.5).
 
     So each has a tip in the hollow of the other. With noise, no row is further from its half
-    circle than a Gaussian draw ever strays.
+    circle than a Gaussian draw ever strays. Under `origin=between` both move by (-0.5, -0.25).
     """
     arcs.expect_on_arcs(fit, moons(fit))
 

@@ -80,7 +80,8 @@ def alone_equals_batch(fit: Fit) -> None:
     Answers depend on the training data and the query, and never on the rest of the batch.
     """
     keys = [key for key, output in fit.outputs.items() if "queries" in output.code]
-    (count, columns), middle = fit.queries.shape, (len(fit.queries) - 1) // 2
+    count, columns = len(fit.queries), fit.queries.shape[-1]
+    middle = (count - 1) // 2
     # In a square batch, the shape does not tell the rows from the columns.
     for start, stop in sorted({(middle, middle + 1), (count - 1, count), (0, columns)}):
         if stop - start < count:
