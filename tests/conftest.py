@@ -8,12 +8,16 @@ from mlprops.options import Options
 
 
 @pytest.fixture(scope="session")
-def check():
-    """Check one target and return its result. The workers are shared, which saves their imports."""
-    with workers() as pools:
-        yield lambda target, **given: check_all([(target, Options.of(given))], pools=pools).results[
-            0
-        ]
+def pools():
+    """The workers are shared, which saves their imports."""
+    with workers() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def check(pools):
+    """Check one target and return its result."""
+    return lambda target, **given: check_all([(target, Options.of(given))], pools=pools).results[0]
 
 
 @pytest.fixture

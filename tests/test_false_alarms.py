@@ -7,7 +7,6 @@ import mlref
 from measure.screen import accusation, cases_of, judge_of
 from measure.wrappers import some_of
 from mlprops import kinds
-from mlprops.checking import workers
 from mlprops.engine.case import Case
 from tests import seeded
 from tests.variants.cross_val_score import backwards_cross_val_score, evaluate, fitted, fresh
@@ -18,12 +17,6 @@ from tests.variants.k_fold import RoundRobinKFold
 def assert_not_accused(result):
     assert not result.error
     assert [verdict.message for verdict in result.violations] == []
-
-
-@pytest.fixture(scope="module")
-def pools():
-    with workers() as started:
-        yield started
 
 
 @pytest.mark.parametrize("name", kinds.files())

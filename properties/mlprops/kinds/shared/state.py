@@ -86,7 +86,7 @@ def models_share_nothing(fit: Fit) -> None:
 
 
 def _rearranged(fit: Fit) -> dict[str, Array]:
-    """Other training data of the same shape. Half the time the queries move with it."""
+    """Other training data of the same shape. Sometimes the queries move with it."""
     inputs = fit.case.inputs
     if inputs["X"].dtype.kind != "f" or lists_values(fit):
         return {"X": inputs["X"][::-1]}
